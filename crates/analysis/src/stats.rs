@@ -1,0 +1,105 @@
+//! Percentiles of a metric, with the counts that must stand beside them.
+
+use serde::Serialize;
+use tokenglass_model::Outcome;
+use utoipa::ToSchema;
+
+/// The smallest value that at least `percent` of the sorted values do not exceed.
+pub fn nearest_rank(sorted: &[f64], percent: usize) -> Option<f64> {
+    sorted.get(rank_index(sorted.len(), percent)).copied()
+}
+
+/// In whole numbers, since `0.07 * 100.0` rounds up to 8 in floating point.
+pub(crate) fn rank_index(count: usize, percent: usize) -> usize {
+    (count * percent).div_ceil(100).saturating_sub(1)
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Outcomes {
+    pub ok: u64,
+    pub error: u64,
+    pub truncated: u64,
+    pub cancelled: u64,
+    pub interrupted: u64,
+}
+
+/// Each figure is null where no turn has the metric.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
+pub struct Stats {
+    /// Turns that have the metric.
+    pub count: u64,
+    pub min: Option<f64>,
+    pub p50: Option<f64>,
+    pub p90: Option<f64>,
+    pub p95: Option<f64>,
+    pub p99: Option<f64>,
+    pub max: Option<f64>,
+    pub mean: Option<f64>,
+    /// Turns that could have had the metric, failed and abandoned ones included.
+    pub turns: u64,
+    pub outcomes: Outcomes,
+}
+
+/// The turns of one group, collected for [`Stats`].
+#[derive(Debug, Default)]
+pub struct Sample {
+    values: Vec<f64>,
+    turns: u64,
+    outcomes: Outcomes,
+}
+
+impl Sample {
+    pub fn add(&mut self, outcome: Outcome, value: Option<f64>) {
+        self.values.extend(value);
+        self.turns += 1;
+        *match outcome {
+            Outcome::Ok => &mut self.outcomes.ok,
+            Outcome::Error => &mut self.outcomes.error,
+            Outcome::Truncated => &mut self.outcomes.truncated,
+            Outcome::Cancelled => &mut self.outcomes.cancelled,
+            Outcome::Interrupted => &mut self.outcomes.interrupted,
+        } += 1;
+    }
+
+    pub fn into_stats(self) -> Stats {
+        let Self { mut values, turns, outcomes } = self;
+        values.sort_unstable_by(f64::total_cmp);
+        let count = values.len();
+        Stats {
+            count: count as u64,
+            min: values.first().copied(),
+            p50: nearest_rank(&values, 50),
+            p90: nearest_rank(&values, 90),
+            p95: nearest_rank(&values, 95),
+            p99: nearest_rank(&values, 99),
+            max: values.last().copied(),
+            mean: (count > 0).then(|| values.iter().sum::<f64>() / count as f64),
+            turns,
+            outcomes,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_are_values_that_were_measured() {
+        let hundred: Vec<f64> = (1..=100).map(f64::from).collect();
+        for percent in 1..=100 {
+            assert_eq!(nearest_rank(&hundred, percent), Some(percent as f64));
+        }
+        assert_eq!(nearest_rank(&[15.0, 20.0, 35.0, 40.0], 50), Some(20.0));
+        assert_eq!(nearest_rank(&[15.0, 20.0, 35.0, 40.0], 90), Some(40.0));
+    }
+
+    #[test]
+    fn turns_without_the_metric_are_counted_but_not_ranked() {
+        let mut sample = Sample::default();
+        sample.add(Outcome::Error, None);
+        let stats = sample.into_stats();
+        assert_eq!((stats.count, stats.turns, stats.outcomes.error), (0, 1, 1));
+        assert_eq!((stats.min, stats.p50, stats.mean), (None, None, None));
+    }
+}

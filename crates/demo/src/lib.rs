@@ -1,0 +1,14 @@
+//! Simulated services with switchable faults, and simulated history. Nothing here is a real model.
+//!
+//! This crate is internal to Tokenglass and has no stable API.
+
+mod history;
+mod model;
+mod openai;
+
+pub use history::history;
+
+/// The simulated model's routes, to be nested under a prefix.
+pub fn routes() -> axum::Router {
+    axum::Router::new().route("/v1/chat/completions", axum::routing::post(openai::complete))
+}

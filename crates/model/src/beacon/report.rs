@@ -1,0 +1,171 @@
+//! Reads one turn of a beacon. Only known fields are kept, so no content can ride along.
+
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::clock::DeviceClock;
+use super::{Invalid, limits, timestamp};
+use crate::{ClientReport, Dimension, DropReason, Dropped, Metric, SlowScript, Timeline, Unit};
+
+pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport, Invalid> {
+    if json.get().len() > limits::TURN_BYTES {
+        return Err(Invalid::new("", format!("is larger than {} bytes", limits::TURN_BYTES)));
+    }
+    let mut fields = Fields(serde_json::from_str(json.get()).map_err(|e| Invalid::new("", e))?);
+
+    let id = fields.required("id")?;
+    let started_at = clock.date(timestamp("started_at", &fields.required("started_at")?)?)?;
+    let mut report = ClientReport::new(id, started_at, fields.required("outcome")?);
+    report.seq = fields.optional("seq")?.unwrap_or(0);
+    report.trace_id = fields.optional("trace_id")?;
+    report.span_id = fields.optional("span_id")?;
+    report.timeline = fields.optional("timeline")?.map(check_timeline).transpose()?;
+    report.slow_script = fields.optional("slow_script")?.map(check_script).transpose()?;
+
+    for (name, value) in fields.entries("dimensions")? {
+        read_dimension(&mut report, &name, value)?;
+    }
+    if report.dimensions.keys().filter(|dimension| dimension.is_tag()).count() > limits::TAGS {
+        return Err(Invalid::new("dimensions", format!("has more than {} tags", limits::TAGS)));
+    }
+    for (name, value) in fields.entries("marks")? {
+        read_mark(&mut report, &name, &value)?;
+    }
+    for (name, value) in fields.entries("measures")? {
+        read_measure(&mut report, &name, &value)?;
+    }
+    report.dropped.truncate(limits::DESCRIBED_DROPS);
+    Ok(report)
+}
+
+/// The fields of a JSON object, where null means absent.
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn optional<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>, Invalid> {
+        let value = self.0.remove(name).unwrap_or_default();
+        serde_json::from_value(value).map_err(|error| Invalid::new(name, error))
+    }
+
+    fn required<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Invalid> {
+        self.optional(name)?.ok_or_else(|| Invalid::new(name, "is missing"))
+    }
+
+    fn entries(
+        &mut self,
+        name: &str,
+    ) -> Result<impl Iterator<Item = (String, Value)> + use<>, Invalid> {
+        let object: Map<String, Value> = self.optional(name)?.unwrap_or_default();
+        Ok(object.into_iter().filter(|(_, value)| !value.is_null()))
+    }
+}
+
+/// The path of a field whose name the sender chose, cut so that it cannot carry content.
+fn path(object: &str, name: &str) -> String {
+    format!("{object}.{name:.40}")
+}
+
+fn read_dimension(report: &mut ClientReport, name: &str, value: Value) -> Result<(), Invalid> {
+    let field = || path("dimensions", name);
+    let label = match value {
+        Value::String(text) => text,
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+        _ => return Err(Invalid::new(field(), "expected text, a number or a boolean")),
+    };
+    check_label(&label).map_err(|message| Invalid::new(field(), message))?;
+
+    let mut leave_out =
+        |reason, message| report.dropped.push(Dropped::new(field(), reason, message));
+    match Dimension::named(name) {
+        None => leave_out(
+            DropReason::UnknownName,
+            "not a dimension; name your own tag.NAME, with up to 32 letters, digits, _ or -",
+        ),
+        Some(dimension) if dimension.is_derived() => {
+            leave_out(DropReason::Derived, "set by the collector");
+        }
+        Some(_) if label.is_empty() => {}
+        Some(dimension) => {
+            if let Some(allowed) = dimension.allowed_values()
+                && !allowed.contains(&label.as_str())
+            {
+                return Err(Invalid::new(field(), format!("expected {}", allowed.join(" or "))));
+            }
+            report.dimensions.insert(dimension, label);
+        }
+    }
+    Ok(())
+}
+
+fn read_mark(report: &mut ClientReport, name: &str, value: &Value) -> Result<(), Invalid> {
+    let (reason, message) = match (report.marks.by_name(name), value.as_f64()) {
+        (None, _) => (DropReason::UnknownName, "not a mark".into()),
+        (Some(_), None) => return Err(Invalid::new(path("marks", name), "expected a number")),
+        (Some(mark), Some(ms)) if Unit::Ms.admits(ms) => {
+            *mark = Some(ms);
+            return Ok(());
+        }
+        (Some(_), Some(_)) => (DropReason::Impossible, format!("{value} is not a possible time")),
+    };
+    report.dropped.push(Dropped::new(path("marks", name), reason, message));
+    Ok(())
+}
+
+fn read_measure(report: &mut ClientReport, name: &str, value: &Value) -> Result<(), Invalid> {
+    let (reason, message) = match (Metric::named(name), value.as_f64()) {
+        (None, _) => (DropReason::UnknownName, "not a metric".into()),
+        (Some(_), None) => return Err(Invalid::new(path("measures", name), "expected a number")),
+        (Some(metric), _) if metric.is_derived() => {
+            (DropReason::Derived, "worked out by the collector from the marks".into())
+        }
+        (Some(metric), Some(number)) if metric.unit().admits(number) => {
+            report.measures.insert(metric, number);
+            return Ok(());
+        }
+        (Some(_), Some(_)) => (DropReason::Impossible, format!("{value} is not a possible value")),
+    };
+    report.dropped.push(Dropped::new(path("measures", name), reason, message));
+    Ok(())
+}
+
+fn check_label(label: &str) -> Result<(), String> {
+    if label.chars().count() > limits::LABEL_CHARS {
+        Err(format!("is longer than {} characters", limits::LABEL_CHARS))
+    } else if label.contains('\0') {
+        Err("holds a NUL character".into())
+    } else {
+        Ok(())
+    }
+}
+
+fn check_timeline(timeline: Timeline) -> Result<Timeline, Invalid> {
+    let Timeline { start, bucket_ms, arrivals, fps, long_tasks, stalls } = &timeline;
+    let lengths = [arrivals.len(), fps.len(), long_tasks.len(), stalls.len()];
+    if lengths.into_iter().any(|length| length > limits::TIMELINE_ENTRIES) {
+        let message = format!("has a list of more than {} entries", limits::TIMELINE_ENTRIES);
+        return Err(Invalid::new("timeline", message));
+    }
+    let spans = (long_tasks.iter().copied())
+        .chain(stalls.iter().map(|&(at, length, _)| (at, length)))
+        .chain([(*start, *bucket_ms)]);
+    let is_possible = spans.flat_map(<[f64; 2]>::from).all(|ms| Unit::Ms.admits(ms))
+        && fps.iter().flatten().all(|&rate| Unit::Fps.admits(rate))
+        && *bucket_ms > 0.0;
+    if is_possible {
+        Ok(timeline)
+    } else {
+        Err(Invalid::new("timeline", "has an impossible value"))
+    }
+}
+
+fn check_script(script: SlowScript) -> Result<SlowScript, Invalid> {
+    for label in [&script.source, &script.function, &script.invoker].into_iter().flatten() {
+        check_label(label).map_err(|message| Invalid::new("slow_script", message))?;
+    }
+    if Unit::Ms.admits(script.duration) {
+        Ok(script)
+    } else {
+        Err(Invalid::new("slow_script.duration", "is not a possible time"))
+    }
+}

@@ -1,0 +1,93 @@
+//! What witnesses report. This is the stored format, so a field's name and meaning never change.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Dimensions, Dropped, Metrics, Outcome, SlowScript, SpanId, Timeline, Timestamp, TraceId, TurnId,
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    Client(ClientReport),
+}
+
+/// One turn as a page or a probe saw it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ClientReport {
+    pub id: TurnId,
+    /// Of several reports with one id, the highest wins.
+    pub seq: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace_id: Option<TraceId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span_id: Option<SpanId>,
+    /// On the collector's clock.
+    pub started_at: Timestamp,
+    pub outcome: Outcome,
+    pub dimensions: Dimensions,
+    pub marks: Marks,
+    pub measures: Metrics,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeline: Option<Timeline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slow_script: Option<SlowScript>,
+    /// What was left out on arrival.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<Dropped>,
+}
+
+impl ClientReport {
+    pub fn new(id: TurnId, started_at: Timestamp, outcome: Outcome) -> Self {
+        Self {
+            id,
+            seq: 0,
+            trace_id: None,
+            span_id: None,
+            started_at,
+            outcome,
+            dimensions: Dimensions::new(),
+            marks: Marks::default(),
+            measures: Metrics::new(),
+            timeline: None,
+            slow_script: None,
+            dropped: Vec::new(),
+        }
+    }
+}
+
+/// Moments of a turn, in milliseconds from its start.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Marks {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_output: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_answer: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dom: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visible: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end: Option<f64>,
+}
+
+impl Marks {
+    pub(crate) fn by_name(&mut self, name: &str) -> Option<&mut Option<f64>> {
+        Some(match name {
+            "feedback" => &mut self.feedback,
+            "request" => &mut self.request,
+            "first_output" => &mut self.first_output,
+            "first_answer" => &mut self.first_answer,
+            "dom" => &mut self.dom,
+            "visible" => &mut self.visible,
+            "end" => &mut self.end,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! The vocabulary of Tokenglass: the catalogue, evidence, turns, and [`assemble`], which makes
+//! turns from evidence. Nothing here does I/O.
+//!
+//! This crate is internal to Tokenglass and has no stable API.
+
+mod assemble;
+pub mod beacon;
+mod catalogue;
+mod dropped;
+mod evidence;
+mod id;
+mod text;
+mod time;
+mod timeline;
+mod turn;
+
+pub use assemble::assemble;
+pub use catalogue::{Dimension, Metric, MetricGroup, SeenBy, Unit, UnknownName};
+pub use dropped::{DropReason, Dropped};
+pub use evidence::{ClientReport, Evidence, Marks};
+pub use id::{SpanId, TraceId, TurnId};
+pub use time::Timestamp;
+pub use timeline::{SlowScript, StallCause, Timeline};
+pub use turn::{Dimensions, Metrics, Outcome, Turn, TurnDetail};

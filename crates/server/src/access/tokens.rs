@@ -1,0 +1,72 @@
+//! The configured tokens. There may be several of each kind, so that they can rotate.
+
+use std::fmt;
+
+use axum::http::{HeaderMap, header};
+use serde::Deserialize;
+use subtle::ConstantTimeEq;
+
+use super::Scope;
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Token(String);
+
+impl TryFrom<String> for Token {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.len() >= 16 && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+            Ok(Self(text))
+        } else {
+            Err("a token needs at least 16 ASCII characters and no space; \
+                 `openssl rand -hex 24` makes one")
+        }
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tokens {
+    pub read_tokens: Vec<Token>,
+    pub ingest_tokens: Vec<Token>,
+    pub admin_tokens: Vec<Token>,
+}
+
+impl Tokens {
+    fn all(&self) -> impl Iterator<Item = &Token> {
+        self.read_tokens.iter().chain(&self.ingest_tokens).chain(&self.admin_tokens)
+    }
+
+    pub fn are_configured(&self) -> bool {
+        self.all().next().is_some()
+    }
+
+    pub fn include(&self, presented: &str) -> bool {
+        any_is(self.all(), presented)
+    }
+
+    /// An admin token is good for every scope.
+    pub fn grant(&self, presented: &str, scope: Scope) -> bool {
+        let own: &[Token] = match scope {
+            Scope::Page | Scope::Read => &self.read_tokens,
+            Scope::Admin => &[],
+        };
+        any_is(own.iter().chain(&self.admin_tokens), presented)
+    }
+}
+
+fn any_is<'a>(mut tokens: impl Iterator<Item = &'a Token>, presented: &str) -> bool {
+    tokens.any(|token| token.0.as_bytes().ct_eq(presented.as_bytes()).into())
+}
+
+pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+}

@@ -1,0 +1,12 @@
+//! The query routes under `/api/v1`.
+
+pub(crate) mod catalogue;
+pub(crate) mod histogram;
+pub(crate) mod openapi;
+mod params;
+pub(crate) mod phases;
+pub(crate) mod series;
+pub(crate) mod status;
+pub(crate) mod summary;
+mod time_range;
+pub(crate) mod turns;

@@ -1,0 +1,62 @@
+//! The collector: its routes, who may use them, and the listeners that serve them.
+//!
+//! This crate is internal to Tokenglass and has no stable API.
+
+mod access;
+mod api;
+mod assets;
+mod beacons;
+mod config;
+mod counters;
+mod error;
+mod listen;
+mod operations;
+mod routes;
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use tokenglass_model::Timestamp;
+use tokenglass_store::Store;
+
+pub use access::only_for_readers;
+pub use assets::{Assets, page_or_file};
+pub use config::{Config, ConfigError};
+pub use listen::serve;
+pub use routes::router;
+
+/// What all routes share.
+pub struct Collector {
+    store: Arc<dyn Store>,
+    config: Config,
+    assets: Assets,
+    is_demo: bool,
+    counters: counters::Counters,
+    rate_limit: beacons::RateLimit,
+    label_cap: beacons::LabelCap,
+}
+
+impl Collector {
+    pub fn new(store: Arc<dyn Store>, config: Config, assets: Assets) -> Self {
+        Self {
+            store,
+            assets,
+            is_demo: false,
+            counters: counters::Counters::default(),
+            rate_limit: beacons::RateLimit::new(config.beacons.turns_per_second),
+            label_cap: beacons::LabelCap::default(),
+            config,
+        }
+    }
+
+    /// Tells the dashboard that the demo's chat page is served beside it.
+    pub fn with_demo(self) -> Self {
+        Self { is_demo: true, ..self }
+    }
+}
+
+type Shared = axum::extract::State<Arc<Collector>>;
+
+fn now() -> Timestamp {
+    SystemTime::now().into()
+}

@@ -1,0 +1,38 @@
+//! Routes for operators.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::Shared;
+use crate::error::ApiError;
+
+/// Answers 200 while the store can be read.
+#[utoipa::path(get, path = "/healthz", security(()),
+    responses((status = 200, body = str), (status = 503, body = ApiError)))]
+pub(crate) async fn health(State(collector): Shared) -> Result<&'static str, ApiError> {
+    collector.store.overview().await?;
+    Ok("ok\n")
+}
+
+/// The collector's own counters, for Prometheus.
+#[utoipa::path(get, path = "/metrics", responses((status = 200, body = str)))]
+pub(crate) async fn metrics(State(collector): Shared) -> Result<impl IntoResponse, ApiError> {
+    let text = collector.counters.render();
+    let text = text.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Rebuilt {
+    turns: u64,
+}
+
+/// Remakes every turn from the evidence. Needs an admin token.
+#[utoipa::path(post, path = "/api/v1/rebuild", responses((status = 200, body = Rebuilt)))]
+pub(crate) async fn rebuild(State(collector): Shared) -> Result<Json<Rebuilt>, ApiError> {
+    Ok(Json(Rebuilt { turns: collector.store.rebuild().await? }))
+}

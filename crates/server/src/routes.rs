@@ -1,0 +1,44 @@
+//! Every route, grouped by who may use it.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::{get, post};
+use tower_http::compression::CompressionLayer;
+
+use crate::access::{Scope, guarded, login};
+use crate::{Collector, api, assets, beacons, operations};
+
+pub fn router(collector: &Arc<Collector>) -> Router {
+    let public = Router::new()
+        .route("/v1/beacons", post(beacons::receive).options(beacons::preflight))
+        .route("/tokenglass.js", get(assets::script).layer(CompressionLayer::new()))
+        .route("/healthz", get(operations::health));
+
+    let page = Router::new()
+        .route("/api/v1/login", post(login::login))
+        .route("/api/v1/logout", post(login::logout))
+        .fallback(assets::dashboard)
+        .layer(CompressionLayer::new());
+
+    let read = Router::new()
+        .route("/api/v1/summary", get(api::summary::summary))
+        .route("/api/v1/series", get(api::series::series))
+        .route("/api/v1/histogram", get(api::histogram::histogram))
+        .route("/api/v1/phases", get(api::phases::phases))
+        .route("/api/v1/turns", get(api::turns::turns))
+        .route("/api/v1/turns/{id}", get(api::turns::turn))
+        .route("/api/v1/catalogue", get(api::catalogue::catalogue))
+        .route("/api/v1/status", get(api::status::status))
+        .route("/api/v1/openapi.json", get(api::openapi::openapi))
+        .route("/metrics", get(operations::metrics))
+        .layer(CompressionLayer::new());
+
+    let admin = Router::new().route("/api/v1/rebuild", post(operations::rebuild));
+
+    public
+        .merge(guarded(read, collector, Scope::Read))
+        .merge(guarded(admin, collector, Scope::Admin))
+        .merge(guarded(page, collector, Scope::Page))
+        .with_state(collector.clone())
+}

@@ -1,0 +1,54 @@
+//! Keeps evidence durably, and answers described queries over the turns made from it.
+//!
+//! This crate is internal to Tokenglass and has no stable API.
+
+mod embedded;
+mod error;
+mod query;
+
+use async_trait::async_trait;
+use tokenglass_analysis::Stats;
+use tokenglass_model::{Dimension, Evidence, Metric, Metrics, TurnDetail, TurnId};
+
+pub use embedded::Embedded;
+pub use error::StoreError;
+pub use query::{GroupBy, GroupKey, Overview, Selection, SortKey, TurnListing, TurnPage};
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+#[async_trait]
+pub trait Store: Send + Sync {
+    /// Returns once the evidence is durable. Evidence that is already there is ignored.
+    async fn append(&self, evidence: Vec<Evidence>) -> Result<()>;
+
+    /// The statistics of `metric` for each group that has a turn, ordered by key.
+    async fn aggregate(
+        &self,
+        selection: Selection,
+        metric: Metric,
+        by: GroupBy,
+    ) -> Result<Vec<(GroupKey, Stats)>>;
+
+    /// The named metrics of each selected turn.
+    async fn columns(
+        &self,
+        selection: Selection,
+        metrics: Vec<Metric>,
+    ) -> Result<Vec<(TurnId, Metrics)>>;
+
+    async fn turns(&self, selection: Selection, listing: TurnListing) -> Result<TurnPage>;
+
+    async fn turn(&self, id: TurnId) -> Result<Option<TurnDetail>>;
+
+    /// Cheap enough to ask every second.
+    async fn overview(&self) -> Result<Overview>;
+
+    /// The apps' own tags that have been seen.
+    async fn tags(&self) -> Result<Vec<Dimension>>;
+
+    /// Remakes every turn from the evidence, and returns how many turns there are.
+    async fn rebuild(&self) -> Result<u64>;
+
+    /// Finishes the writes that are waiting, and refuses later ones.
+    async fn close(&self);
+}

@@ -1,0 +1,53 @@
+//! `tokenglass demo`
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::Result;
+use axum::Router;
+use axum::extract::Path;
+use axum::response::Redirect;
+use axum::routing::get;
+use tokenglass_model::{Dimension, Timestamp};
+use tokenglass_server::{only_for_readers, page_or_file, router};
+use tokenglass_store::{Selection, Store, TurnListing};
+
+use super::serve::{Options, Server};
+use crate::assets;
+
+const WEEK_MS: i64 = 7 * 24 * 3_600_000;
+
+pub async fn run(mut options: Options) -> Result<()> {
+    // Its own folder keeps simulated turns out of real data, even when --data names the same one.
+    options.data.push("demo");
+    let (server, collector) = Server::open(&options)?;
+    extend_history(&*server.store).await?;
+
+    let collector = Arc::new(collector.with_demo());
+    let file = |Path(path): Path<String>| async move { page_or_file(assets::find, "demo", &path) };
+    let demo = Router::new()
+        .route("/demo", get(Redirect::temporary("/demo/")))
+        .route("/demo/", get(async || page_or_file(assets::find, "demo", "")))
+        .route("/demo/{*path}", get(file))
+        .nest("/demo/model", tokenglass_demo::routes());
+    let routes = only_for_readers(demo, &collector).merge(router(&collector));
+
+    let url = server.url()?;
+    let greeting = format!(
+        "Chat here   {url}/demo/\n\
+         Your turns  {url}/?where=source:user&from=-1h\n\
+         History     {url}/?where=source:simulated&from=-7d  (simulated)\n\
+         Model       {url}/demo/model/v1  (simulated, OpenAI-compatible)"
+    );
+    server.run(routes, &greeting).await
+}
+
+/// Fills the past week, from where an earlier run left off.
+async fn extend_history(store: &dyn Store) -> Result<()> {
+    let now = Timestamp::from(SystemTime::now());
+    let mut week = Selection { from: now.plus_ms(-WEEK_MS), ..Selection::everything() };
+    week.filters.insert(Dimension::Source, vec!["simulated".into()]);
+    let newest = store.turns(week.clone(), TurnListing { limit: 1, ..Default::default() }).await?;
+    let from = newest.turns.first().map_or(week.from, |turn| turn.started_at);
+    Ok(store.append(tokenglass_demo::history(from, now)).await?)
+}

@@ -1,0 +1,96 @@
+//! `tokenglass serve`, and the start-up that `demo` shares with it.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use axum::Router;
+use tokenglass_server::{Collector, Config};
+use tokenglass_store::{Embedded, Store};
+use tokio::net::TcpListener;
+
+use crate::{assets, listeners};
+
+const DEFAULT_CONFIG: &str = "tokenglass.toml";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The folder that holds the data. The demo keeps to DIR/demo
+    #[arg(long, value_name = "DIR", default_value = "tokenglass-data")]
+    pub data: PathBuf,
+
+    /// The settings [default: tokenglass.toml, where it exists]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// An address to listen on. May repeat; each serves everything
+    #[arg(long, value_name = "ADDR", value_parser = listeners::parse_address,
+          default_values = ["127.0.0.1:4318", "127.0.0.1:4317"])]
+    listen: Vec<SocketAddr>,
+}
+
+pub async fn run(options: Options) -> Result<()> {
+    let (server, collector) = Server::open(&options)?;
+    let url = server.url()?;
+    let greeting = format!(
+        "Dashboard   {url}/\n\
+         Script tag  <script src=\"{url}/tokenglass.js\" data-app=\"my-app\"></script>"
+    );
+    server.run(tokenglass_server::router(&Arc::new(collector)), &greeting).await
+}
+
+/// A collector that has its addresses and its data, and is ready to serve.
+pub struct Server {
+    pub store: Arc<dyn Store>,
+    data: PathBuf,
+    listeners: Vec<TcpListener>,
+}
+
+impl Server {
+    pub fn open(options: &Options) -> Result<(Self, Collector)> {
+        let config = read_config(options.config.as_deref())?;
+        options.listen.iter().try_for_each(|&address| config.check_listen_address(address))?;
+        let listeners =
+            options.listen.iter().copied().map(listeners::bind).collect::<Result<_>>()?;
+        let store = Arc::new(Embedded::open(&options.data)?);
+        let collector = Collector::new(store.clone(), config, assets::find);
+        Ok((Self { store, data: options.data.clone(), listeners }, collector))
+    }
+
+    /// Where a browser on this machine finds the first listener.
+    pub fn url(&self) -> Result<String> {
+        let address = self.listeners.first().context("nothing to listen on")?.local_addr()?;
+        Ok(if address.ip().is_unspecified() {
+            format!("http://localhost:{}", address.port())
+        } else {
+            format!("http://{address}")
+        })
+    }
+
+    pub async fn run(self, routes: Router, greeting: &str) -> Result<()> {
+        let stop = listeners::stop_signal()?;
+        let addresses =
+            self.listeners.iter().map(|listener| Ok(listener.local_addr()?.to_string()));
+        let addresses = addresses.collect::<Result<Vec<_>>>()?.join(", ");
+        println!("{greeting}\nData        {}\nListening   {addresses}", self.data.display());
+
+        tokenglass_server::serve(self.listeners, routes, stop).await;
+        self.store.close().await;
+        Ok(())
+    }
+}
+
+fn read_config(named: Option<&Path>) -> Result<Config> {
+    let mut config = match named.or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists())) {
+        None => Config::default(),
+        Some(path) => {
+            let text = fs::read_to_string(path);
+            let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+            Config::from_toml(&text).with_context(|| path.display().to_string())?
+        }
+    };
+    config.add_tokens_from(|variable| env::var(variable).ok())?;
+    Ok(config)
+}
