@@ -1,0 +1,23 @@
+import "./theme/tokens.css";
+import "./theme/base.css";
+import "./ui/controls.css";
+import "./ui/table.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { queryClient } from "./api/queryClient";
+import { App } from "./shell/App";
+import { restoreTheme } from "./theme/theme";
+
+restoreTheme();
+
+const root = document.getElementById("root");
+if (!root) throw new Error("index.html has no #root element");
+
+createRoot(root).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

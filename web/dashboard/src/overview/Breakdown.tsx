@@ -1,0 +1,101 @@
+import { navigate, useAddress } from "../address/address";
+import { Link } from "../address/Link";
+import { useCatalogue } from "../api/catalogue";
+import { useSummary } from "../api/queries";
+import type { Stats, Summary } from "../api/types";
+import { formatNumber, percentOf } from "../format/value";
+import { useScopeLinks } from "../scope/scope";
+import { FewTurnsNote } from "../stats/FewTurnsNote";
+import { PERCENTILES } from "../stats/percentiles";
+import { StatsCells, StatsHeadings } from "../stats/StatsCells";
+import { Loaded } from "../ui/Loaded";
+import { Panel } from "../ui/Panel";
+import { Select } from "../ui/Select";
+import "./Breakdown.css";
+
+export function Breakdown({ metric }: { metric: string }) {
+  const catalogue = useCatalogue();
+  const { params, hrefWith } = useAddress();
+  const by = params.get("by") || "model";
+  return (
+    <Panel
+      title="Breakdown"
+      lead={`${catalogue.metric(metric).title} in each group. Choose one to filter the page.`}
+      controls={
+        <Select
+          label="Break down by"
+          value={by}
+          options={catalogue.segments}
+          onChange={(name) => navigate(hrefWith({ by: name }))}
+        />
+      }
+    >
+      <Loaded query={useSummary({ metric, by })}>
+        {(summary) => <Groups summary={summary} />}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Groups({ summary: { metric, by, groups, total_groups } }: { summary: Summary }) {
+  const catalogue = useCatalogue();
+  const { filtered } = useScopeLinks();
+  const dimension = catalogue.dimension(by ?? "");
+  const scale = Math.max(...groups.map(({ p99 }) => p99 ?? 0));
+  return (
+    <>
+      <div className="scrolls breakdown">
+        <table className="ruled">
+          <thead>
+            <tr>
+              <th scope="col" title={dimension.meaning}>
+                {dimension.title}
+              </th>
+              <td className="wide-only note">
+                {PERCENTILES.map(({ key, title }) => (
+                  <span key={key} className="reach-key" aria-hidden="true">
+                    <span className="swatch" style={{ background: `var(--${key})` }} />
+                    {title}
+                  </span>
+                ))}
+              </td>
+              <StatsHeadings />
+            </tr>
+          </thead>
+          <tbody>
+            {groups.map((group) => (
+              <tr key={group.key ?? ""}>
+                <th scope="row" className="group-name">
+                  <Link href={filtered(`${dimension.name}:${group.key ?? ""}`)}>
+                    {group.key ?? <i>not set</i>}
+                  </Link>
+                </th>
+                <td className="wide-only reach-cell">
+                  <Reach stats={group} scale={scale} />
+                </td>
+                <StatsCells stats={group} unit={catalogue.metric(metric).unit} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {total_groups > groups.length && (
+        <p className="note">
+          The {groups.length} groups with the most turns, of {formatNumber(total_groups)}.
+        </p>
+      )}
+      <FewTurnsNote stats={groups} />
+    </>
+  );
+}
+
+/** How far each percentile reaches, drawn ever thinner as fewer turns get there. */
+function Reach({ stats, scale }: { stats: Stats; scale: number }) {
+  return (
+    <div className="reach" aria-hidden="true">
+      {PERCENTILES.toReversed().map(({ key }) => (
+        <span key={key} className={key} style={{ width: percentOf(stats[key] ?? 0, scale) }} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import { useRef, useState } from "react";
+import { FilterForm } from "./FilterForm";
+
+export function AddFilter() {
+  const [open, setOpen] = useState(false);
+  const toggle = useRef<HTMLButtonElement>(null);
+
+  function close() {
+    setOpen(false);
+    toggle.current?.focus();
+  }
+
+  return (
+    <>
+      <button
+        ref={toggle}
+        type="button"
+        className="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <span aria-hidden="true">{open ? "−" : "+"}</span> Add filter
+      </button>
+      {open && <FilterForm onDone={close} />}
+    </>
+  );
+}

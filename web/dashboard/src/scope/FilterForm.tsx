@@ -1,0 +1,49 @@
+import { useState } from "react";
+import { navigate } from "../address/address";
+import { useCatalogue } from "../api/catalogue";
+import { useSummary } from "../api/queries";
+import { ErrorNotice } from "../ui/ErrorNotice";
+import { Select } from "../ui/Select";
+import { scopeParams, splitFilter, useScope, useScopeLinks } from "./scope";
+
+export function FilterForm({ onDone }: { onDone: () => void }) {
+  const { segments } = useCatalogue();
+  const scope = useScope();
+  const { filtered } = useScopeLinks();
+  const [dimension, setDimension] = useState(segments[0]?.name ?? "");
+
+  // A second value of one dimension widens the view, so its own filters must not hide the choices.
+  const filters = scope.filters.filter((filter) => splitFilter(filter)[0] !== dimension);
+  const values = useSummary({
+    ...scopeParams({ ...scope, filters }),
+    metric: "ttft.visible",
+    by: dimension,
+  });
+  const groups = values.data?.by === dimension ? values.data.groups : [];
+
+  return (
+    <form
+      className="add-filter row"
+      aria-label="New filter"
+      onKeyDown={(event) => event.key === "Escape" && onDone()}
+      onSubmit={(event) => {
+        event.preventDefault();
+        navigate(filtered(`${dimension}:${new FormData(event.currentTarget).get("value")}`));
+        onDone();
+      }}
+    >
+      <Select label="Dimension" value={dimension} options={segments} onChange={setDimension} />
+      <select className="field" name="value" aria-label="Value">
+        {groups.map(({ key }) => (
+          <option key={key ?? ""} value={key ?? ""}>
+            {key ?? "not set"}
+          </option>
+        ))}
+      </select>
+      <button type="submit" className="button primary" disabled={groups.length === 0}>
+        Apply
+      </button>
+      {values.error && <ErrorNotice error={values.error} />}
+    </form>
+  );
+}

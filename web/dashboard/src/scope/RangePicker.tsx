@@ -1,0 +1,52 @@
+import { Link } from "../address/Link";
+import { formatMoment, formatSpan } from "../format/time";
+import { Chip } from "./Chip";
+import { DEFAULT_FROM, useScope, useScopeLinks } from "./scope";
+
+const PRESETS = [
+  { from: "-15m", title: "15 min" },
+  { from: "-1h", title: "1 hour" },
+  { from: "-24h", title: "24 hours" },
+  { from: "-7d", title: "7 days" },
+  { from: "-30d", title: "30 days" },
+];
+
+export function RangePicker() {
+  const { from = DEFAULT_FROM, to } = useScope();
+  const { rescoped } = useScopeLinks();
+  const chosen = to ? undefined : PRESETS.find((preset) => preset.from === from);
+  return (
+    <>
+      <nav className="choices" aria-label="Time range">
+        {PRESETS.map((preset) => (
+          <Link
+            key={preset.from}
+            className="choice"
+            href={rescoped({ from: preset.from, to: undefined })}
+            aria-current={preset === chosen}
+          >
+            {preset.title}
+          </Link>
+        ))}
+      </nav>
+      {!chosen && (
+        <Chip
+          action="Clear range"
+          text={describeRange(from, to)}
+          href={rescoped({ from: undefined, to: undefined })}
+        />
+      )}
+    </>
+  );
+}
+
+function describeRange(from: string, to = "now"): string {
+  const [start, end] = [parseMoment(from), parseMoment(to)];
+  if (start && end && start < end) return formatSpan(start, end);
+  return `${start ? formatMoment(start) : from} to ${end ? formatMoment(end) : to}`;
+}
+
+/** `Date.parse` would make a date of a relative time too. */
+function parseMoment(text: string): number | undefined {
+  return (/^\d{4}-/.test(text) && Date.parse(text)) || undefined;
+}

@@ -1,0 +1,45 @@
+import { useAddress } from "../address/address";
+import { Link } from "../address/Link";
+import { CatalogueContext } from "../api/catalogue";
+import { useCatalogueQuery } from "../api/queries";
+import type { Status } from "../api/types";
+import { useLiveRefresh } from "../api/useLiveRefresh";
+import { OverviewPage } from "../overview/OverviewPage";
+import { Scoped } from "../scope/Scoped";
+import { TurnPage } from "../turn/TurnPage";
+import { TurnsPage } from "../turns/TurnsPage";
+import { Empty } from "../ui/Empty";
+import { ErrorNotice } from "../ui/ErrorNotice";
+
+export function Pages({ status }: { status: Status }) {
+  const { path } = useAddress();
+  const catalogue = useCatalogueQuery();
+  useLiveRefresh(status.revision);
+
+  if (!catalogue.data) return catalogue.error && <ErrorNotice error={catalogue.error} />;
+  return <CatalogueContext value={catalogue.data}>{route(path, status)}</CatalogueContext>;
+}
+
+function route(path: string, status: Status) {
+  const [section, id, ...rest] = path.split("/").filter(Boolean);
+  if (!section) {
+    return (
+      <Scoped status={status}>
+        <OverviewPage />
+      </Scoped>
+    );
+  }
+  if (section === "turns" && !id) {
+    return (
+      <Scoped status={status}>
+        <TurnsPage />
+      </Scoped>
+    );
+  }
+  if (section === "turns" && id && rest.length === 0) return <TurnPage key={id} id={id} />;
+  return (
+    <Empty title="There is no such page">
+      <Link href="/">Go to the overview</Link>
+    </Empty>
+  );
+}

@@ -1,0 +1,24 @@
+import type { Stats, Unit } from "../api/types";
+import { type Percentile, restsOnTooFew } from "./percentiles";
+import { Value } from "./Value";
+
+interface Props {
+  stats: Stats;
+  percentile: Percentile;
+  unit?: Unit;
+}
+
+/** A percentile, starred when it rests on too few turns. `FewTurnsNote` explains the star. */
+export function PercentileValue({ stats, percentile, unit }: Props) {
+  const caveat = `too few turns: ${percentile.title} needs ${percentile.enough}`;
+  return (
+    <>
+      <Value value={stats[percentile.key]} unit={unit} />
+      {restsOnTooFew(stats, percentile) && (
+        <span className="few-mark" role="img" aria-label={caveat} title={caveat}>
+          *
+        </span>
+      )}
+    </>
+  );
+}

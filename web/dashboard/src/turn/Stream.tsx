@@ -1,0 +1,50 @@
+import type { TurnDetail } from "../api/types";
+import { formatValue } from "../format/value";
+import { Facts } from "../ui/Facts";
+import { Panel } from "../ui/Panel";
+import { Strip } from "./Strip";
+import { StripTable } from "./StripTable";
+
+export function Stream({ turn: { timeline, marks, slow_script } }: { turn: TurnDetail }) {
+  return (
+    <Panel
+      title="How it streamed"
+      lead={
+        timeline &&
+        "Each beat is content arriving. The shaded start is the wait for the first word."
+      }
+    >
+      {timeline ? (
+        <>
+          <Strip timeline={timeline} marks={marks} />
+          <StripTable timeline={timeline} />
+        </>
+      ) : (
+        <p className="muted">This turn has no timeline.</p>
+      )}
+      {slow_script && <SlowScript script={slow_script} />}
+    </Panel>
+  );
+}
+
+function SlowScript({ script }: { script: NonNullable<TurnDetail["slow_script"]> }) {
+  const facts = [
+    { name: "function", title: "Function", text: script.function },
+    { name: "source", title: "File", text: script.source },
+    { name: "invoker", title: "Called by", text: script.invoker },
+  ]
+    .filter(({ text }) => text)
+    .map(({ name, title, text }) => ({
+      name: `script.${name}`,
+      title,
+      value: <code>{text}</code>,
+    }));
+  return (
+    <>
+      <h3 className="slow-script-title">
+        The script behind the longest frame ran for {formatValue(script.duration)}
+      </h3>
+      <Facts facts={facts} />
+    </>
+  );
+}

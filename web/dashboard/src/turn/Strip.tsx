@@ -1,0 +1,98 @@
+import type { ReactNode } from "react";
+import type { Timeline, TurnDetail } from "../api/types";
+import { DurationAxis } from "../charts/Axis";
+import { formatNumber, formatValue, percentOf } from "../format/value";
+import { longTasksOf, STALL_KINDS, type StreamEvent, stallsOf } from "./streamEvents";
+import { arrivalsPath, frameRatePath, TRACE_HEIGHT } from "./tracePaths";
+import "./Strip.css";
+
+const USUAL_FRAME_RATE = 60;
+
+/** Arrivals, frame rate, long tasks and stalls on one clock, so that cause lines up with effect. */
+export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDetail["marks"] }) {
+  const { start, bucket_ms, arrivals } = timeline;
+  const longTasks = longTasksOf(timeline);
+  const stalls = stallsOf(timeline);
+  const rates = timeline.fps?.filter((rate) => rate !== null) ?? [];
+  const end = Math.max(start + arrivals.length * bucket_ms, marks.end ?? 0, marks.visible ?? 0, 1);
+  const waitWidth = percentOf(marks.visible ?? 0, end);
+
+  const lane = (title: string, detail: string, content: ReactNode) => (
+    <div className="strip-lane">
+      <div className="strip-label">
+        {title} <span className="note">{detail}</span>
+      </div>
+      <div className="strip-paper">
+        <div className="strip-wait" style={{ width: waitWidth }} />
+        {content}
+      </div>
+    </div>
+  );
+
+  return (
+    <figure className="strip" aria-label="Stream timeline">
+      {lane(
+        "Arrivals",
+        `up to ${formatNumber(Math.max(0, ...arrivals))} in ${formatValue(bucket_ms)}`,
+        <Trace className="arrivals" path={arrivalsPath(timeline, end)} end={end} />,
+      )}
+      {lane(
+        "Frame rate",
+        rates.length > 0
+          ? `${formatNumber(Math.min(...rates))} to ${formatValue(Math.max(...rates), "fps")}`
+          : "not measured",
+        rates.length > 0 && (
+          <Trace
+            className="frame-rate"
+            path={frameRatePath(timeline, Math.max(USUAL_FRAME_RATE, ...rates))}
+            end={end}
+          />
+        ),
+      )}
+      {lane("Long tasks", countOf(longTasks), <Blocks events={longTasks} end={end} />)}
+      {lane("Stalls", countOf(stalls), <Blocks events={stalls} end={end} />)}
+      <div className="strip-axis">
+        <DurationAxis end={end} />
+        {Boolean(stalls?.length) && (
+          <p className="row note strip-key">
+            {Object.values(STALL_KINDS).map(({ kind, title }) => (
+              <span key={kind}>
+                <span className={`swatch ${kind}`} />
+                {title}
+              </span>
+            ))}
+          </p>
+        )}
+      </div>
+    </figure>
+  );
+}
+
+function countOf(events: StreamEvent[] | undefined): string {
+  if (!events) return "not measured";
+  return events.length === 0 ? "none" : formatNumber(events.length);
+}
+
+function Trace({ className, path, end }: { className: string; path: string; end: number }) {
+  return (
+    <svg
+      className={`strip-trace ${className}`}
+      viewBox={`0 0 ${end} ${TRACE_HEIGHT}`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+    >
+      <path d={path} vectorEffect="non-scaling-stroke" />
+    </svg>
+  );
+}
+
+function Blocks({ events = [], end }: { events?: StreamEvent[]; end: number }) {
+  return events.map(({ start, duration, kind, title }) => (
+    <div
+      key={`${kind} ${start}`}
+      className={`strip-block ${kind}`}
+      style={{ left: percentOf(start, end), width: percentOf(duration, end) }}
+      title={`${title}: ${formatValue(duration)} at ${formatValue(start)}`}
+    />
+  ));
+}

@@ -1,0 +1,51 @@
+import type { Timeline } from "../api/types";
+import { DataTable } from "../charts/DataTable";
+import { formatValue } from "../format/value";
+import { Value } from "../stats/Value";
+import { longTasksOf, stallsOf } from "./streamEvents";
+
+export function StripTable({ timeline }: { timeline: Timeline }) {
+  const { start, bucket_ms, arrivals, fps } = timeline;
+  const events = [...(longTasksOf(timeline) ?? []), ...(stallsOf(timeline) ?? [])];
+  const bucketAt = (time: number) =>
+    Math.min(Math.max(Math.floor((time - start) / bucket_ms), 0), arrivals.length - 1);
+  const rows = arrivals.map((count, index) => ({
+    time: start + index * bucket_ms,
+    count,
+    rate: fps?.[index],
+    happenings: events
+      .filter((event) => bucketAt(event.start) === index)
+      .map(
+        (event) => `${event.title}: ${formatValue(event.duration)} at ${formatValue(event.start)}`,
+      ),
+  }));
+
+  return (
+    <DataTable label="Stream timeline by step">
+      <thead>
+        <tr>
+          <th scope="col">After key press</th>
+          <th scope="col" className="number">
+            Arrivals
+          </th>
+          <th scope="col" className="number">
+            Frame rate
+          </th>
+          <th scope="col">Long tasks and stalls</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ time, count, rate, happenings }) => (
+          <tr key={time}>
+            <th scope="row">{formatValue(time)}</th>
+            <td className="number">{count}</td>
+            <td className="number">
+              <Value value={rate} unit="fps" />
+            </td>
+            <td>{happenings.join("; ")}</td>
+          </tr>
+        ))}
+      </tbody>
+    </DataTable>
+  );
+}

@@ -1,0 +1,51 @@
+import { Link } from "../address/Link";
+import { useCatalogue } from "../api/catalogue";
+import type { Turn } from "../api/types";
+import { toSource, useScopeLinks } from "../scope/scope";
+import { Value } from "../stats/Value";
+import { type Fact, Facts } from "../ui/Facts";
+import { Panel } from "../ui/Panel";
+
+const DEVICE_AND_NETWORK = [
+  "device",
+  "browser",
+  "os",
+  "gpu",
+  "memory",
+  "network",
+  "region",
+  "protocol",
+  "connection",
+];
+
+export function TurnDimensions({ turn: { dimensions } }: { turn: Turn }) {
+  const catalogue = useCatalogue();
+  const { page } = useScopeLinks();
+  const source = toSource(dimensions.source);
+
+  // Catalogue order first, then any tag that the catalogue has not listed.
+  const known = catalogue.dimensions.map(({ name }) => name);
+  const others = [...new Set([...known, ...Object.keys(dimensions)])].filter(
+    (name) => name in dimensions && !DEVICE_AND_NETWORK.includes(name),
+  );
+
+  function fact(name: string): Fact {
+    const dimension = catalogue.dimension(name);
+    const value = dimensions[name];
+    if (value === undefined) return { ...dimension, value: <Value value={undefined} /> };
+    if (!dimension.identifier) return { ...dimension, value };
+    const relatives = page("/turns", { source, filters: [`${name}:${value}`] });
+    return { ...dimension, value: <Link href={relatives}>{value}</Link> };
+  }
+
+  return (
+    <>
+      <Panel title="Device and network">
+        <Facts facts={DEVICE_AND_NETWORK.map(fact)} />
+      </Panel>
+      <Panel title="About this turn">
+        <Facts facts={others.map(fact)} />
+      </Panel>
+    </>
+  );
+}

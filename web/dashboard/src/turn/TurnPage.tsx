@@ -1,0 +1,70 @@
+import { Link } from "../address/Link";
+import { useTurn } from "../api/queries";
+import { hasStatus } from "../api/request";
+import type { TurnDetail } from "../api/types";
+import { formatMoment } from "../format/time";
+import { SimulatedNotice } from "../scope/SimulatedNotice";
+import { toSource, useScopeLinks } from "../scope/scope";
+import { OutcomeBadge } from "../turns/OutcomeBadge";
+import { describeSetting } from "../turns/setting";
+import { Empty } from "../ui/Empty";
+import { Loaded } from "../ui/Loaded";
+import { Dropped } from "./Dropped";
+import { Stream } from "./Stream";
+import { TurnDimensions } from "./TurnDimensions";
+import { TurnMetrics } from "./TurnMetrics";
+import { TurnNotes } from "./TurnNotes";
+import { Waterfall } from "./Waterfall";
+import "./TurnPage.css";
+
+export function TurnPage({ id }: { id: string }) {
+  const query = useTurn(id);
+  const { page } = useScopeLinks();
+  return (
+    <>
+      <title>Turn · Tokenglass</title>
+      {hasStatus(query.error, 404) ? (
+        <Empty title="There is no such turn">
+          <p className="muted">It may have been deleted, or it may not have arrived yet.</p>
+          <Link href={page("/turns")}>See all turns</Link>
+        </Empty>
+      ) : (
+        <Loaded query={query} height={480}>
+          {(turn) => <Details turn={turn} />}
+        </Loaded>
+      )}
+    </>
+  );
+}
+
+function Details({ turn }: { turn: TurnDetail }) {
+  const { page } = useScopeLinks();
+  const source = toSource(turn.dimensions.source);
+  return (
+    <div className="stack">
+      {source === "simulated" && <SimulatedNotice realPath="/turns" />}
+      <div className="turn-head">
+        <p className="note">
+          <Link href={page("/turns", { source })}>All turns</Link> / <code>{turn.id}</code>
+        </p>
+        <div className="row turn-name">
+          <h1>Turn at {formatMoment(turn.started_at)}</h1>
+          <OutcomeBadge outcome={turn.outcome} />
+          <p className="muted">{describeSetting(turn)}</p>
+        </div>
+      </div>
+      <TurnNotes turn={turn} />
+      <div className="columns turn-columns">
+        <div className="stack">
+          <Waterfall turn={turn} />
+          <Stream turn={turn} />
+          <Dropped turn={turn} />
+          <TurnMetrics turn={turn} />
+        </div>
+        <div className="stack">
+          <TurnDimensions turn={turn} />
+        </div>
+      </div>
+    </div>
+  );
+}
