@@ -1,5 +1,7 @@
+import type { CSSProperties } from "react";
 import type { Histogram, Stats, Unit } from "../api/types";
-import { formatTick, formatTurns, formatValue, percentOf } from "../format/value";
+import { formatTick, formatTurns, percentOf } from "../format/value";
+import { PercentileValue } from "../stats/PercentileValue";
 import { PERCENTILES } from "../stats/percentiles";
 import { Axis } from "./Axis";
 import "./HistogramChart.css";
@@ -39,7 +41,7 @@ export function HistogramChart({ buckets, stats, unit, label }: Props) {
       className="histogram"
       role="img"
       aria-label={label}
-      data-few={buckets.length < MOST_LABELS}
+      style={{ "--buckets": buckets.length } as CSSProperties}
     >
       <div className="histogram-plot">
         {buckets.map((bucket) => (
@@ -53,14 +55,19 @@ export function HistogramChart({ buckets, stats, unit, label }: Props) {
             )}
           </div>
         ))}
-        {PERCENTILES.map(({ key, title }) => {
+        {PERCENTILES.map((percentile) => {
+          const { key, title } = percentile;
           const value = stats?.[key];
           const left = value == null ? undefined : positionOf(value, buckets);
           return (
+            stats &&
             left && (
               <div key={key} className={`histogram-mark ${key}`} style={{ left }}>
                 <span>
-                  {title} <strong>{formatValue(value, unit)}</strong>
+                  {title}{" "}
+                  <strong>
+                    <PercentileValue stats={stats} percentile={percentile} unit={unit} />
+                  </strong>
                 </span>
               </div>
             )

@@ -48,9 +48,9 @@ export function plotOptions(width: number, unit: Unit, events: PlotEvents): uPlo
       {
         ...axis,
         size: 52,
-        space: 32,
-        grid: { stroke: token("line"), width: 1 },
-        filter: (_plot, ticks) => ticks.map((tick) => (tick < 0 ? null : tick)),
+        space: 26,
+        grid: { stroke: token("line"), width: 1, filter: fromZeroUp },
+        filter: fromZeroUp,
         values: (_plot, ticks) => ticks.map((tick) => (tick == null ? "" : formatTick(tick, unit))),
       },
     ],
@@ -87,6 +87,9 @@ function lonePoints(plot: uPlot, series: number): number[] {
 function aboveBars(top: number): uPlot.Range.MinMax {
   return [(-top * LINES_BOTTOM) / (1 - LINES_BOTTOM), top];
 }
+
+const fromZeroUp: uPlot.Axis.Filter = (_plot, ticks) =>
+  ticks.map((tick) => (tick < 0 ? null : tick));
 
 /** Points sit in the middle of their steps, so the axis reaches half a step beyond them. */
 function wholeSteps(plot: uPlot, min: number, max: number): uPlot.Range.MinMax {

@@ -16,7 +16,7 @@ import "./Breakdown.css";
 export function Breakdown({ metric }: { metric: string }) {
   const catalogue = useCatalogue();
   const { params, hrefWith } = useAddress();
-  const by = params.get("by") || "model";
+  const by = params.get("by") || "device";
   return (
     <Panel
       title="Breakdown"

@@ -19,7 +19,7 @@ export function WhereTimeGoes() {
   return (
     <Panel
       title="Where the time goes"
-      lead="Averaged over real turns, because percentiles of phases do not add up."
+      lead="Means of whole turns, because percentiles of phases do not add up."
     >
       <Loaded query={usePhases(metric)} height={250}>
         {({ typical, slow }) => {

@@ -7,7 +7,8 @@ export function SimulatedNotice({ realPath }: { realPath: string }) {
   return (
     <aside className="notice row spread" aria-label="Simulated data">
       <p>
-        <strong>Simulated data.</strong> Nobody really waited for these turns.
+        <strong>Simulated data.</strong>
+        <span className="wide-only"> Nobody really waited for these turns.</span>
       </p>
       <Link className="notice-link" href={real}>
         See real turns

@@ -4,8 +4,11 @@ import { Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
 import { Strip } from "./Strip";
 import { StripTable } from "./StripTable";
+import { timelineOf } from "./streamEvents";
 
-export function Stream({ turn: { timeline, marks, slow_script } }: { turn: TurnDetail }) {
+export function Stream({ turn }: { turn: TurnDetail }) {
+  const { marks, slow_script } = turn;
+  const timeline = timelineOf(turn);
   return (
     <Panel
       title="How it streamed"

@@ -10,11 +10,15 @@ const ENDINGS: Record<Exclude<Outcome, "ok">, string> = {
 };
 
 /** Dimensions that change how a turn's figures should be read. */
-const FLAGS = ["felt_slow", "hidden", "clock_jump"];
+const FLAG_NOTES = {
+  felt_slow: "The person reported this turn as slow.",
+  hidden: "Browsers do not paint a hidden tab, so paint and frame figures may be missing.",
+  clock_jump: "The device slept or its clock moved, so timings are left out.",
+};
 
 export function TurnNotes({ turn: { outcome, dimensions, metrics } }: { turn: Turn }) {
   const catalogue = useCatalogue();
-  const flags = FLAGS.filter((name) => dimensions[name] === "true").map(catalogue.dimension);
+  const flags = Object.entries(FLAG_NOTES).filter(([name]) => dimensions[name] === "true");
   return (
     <>
       {outcome !== "ok" && (
@@ -24,9 +28,9 @@ export function TurnNotes({ turn: { outcome, dimensions, metrics } }: { turn: Tu
           {dimensions.status && ` The HTTP status was ${dimensions.status}.`}
         </p>
       )}
-      {flags.map(({ name, title, meaning }) => (
+      {flags.map(([name, note]) => (
         <p key={name} className="notice" role="note" data-note={name}>
-          <strong>{title}.</strong> {meaning}
+          <strong>{catalogue.dimension(name).title}.</strong> {note}
         </p>
       ))}
     </>

@@ -17,8 +17,8 @@ const CONNECT = "phase.connect";
 export function Waterfall({ turn }: { turn: TurnDetail }) {
   const catalogue = useCatalogue();
   const phases = phasesOf(turn, catalogue.group("phase"));
-  // The parts of a reused connection are all zero, and would only add rows.
-  const connectParts = turn.metrics[CONNECT] ? phasesOf(turn, catalogue.group("connect")) : [];
+  // On a reused connection most parts took no time, and would only add rows.
+  const connectParts = phasesOf(turn, catalogue.group("connect")).filter(({ value }) => value > 0);
   const unmeasured = catalogue
     .group("phase")
     .filter(({ name }) => turn.metrics[name] === undefined && !isRemainder(name));

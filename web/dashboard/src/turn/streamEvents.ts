@@ -1,4 +1,4 @@
-import type { Timeline } from "../api/types";
+import type { Timeline, TurnDetail } from "../api/types";
 
 export interface StreamEvent {
   start: number;
@@ -12,6 +12,18 @@ export const STALL_KINDS = {
   network: { kind: "network-stall", title: "Network stall" },
   main_thread: { kind: "main-thread-stall", title: "Main-thread stall" },
 };
+
+/** A timeline may leave out an empty list. The metrics tell "none" from "not measured". */
+export function timelineOf({ timeline, metrics }: TurnDetail): Timeline | undefined {
+  if (!timeline) return undefined;
+  const noLongTasks = metrics["long_task.max"] === 0;
+  const noStalls = metrics["stall.network"] === 0 && !metrics["stall.main_thread"];
+  return {
+    ...timeline,
+    long_tasks: timeline.long_tasks ?? (noLongTasks ? [] : undefined),
+    stalls: timeline.stalls ?? (noStalls ? [] : undefined),
+  };
+}
 
 export function longTasksOf({ long_tasks }: Timeline): StreamEvent[] | undefined {
   return long_tasks?.map(([start, duration]) => ({
