@@ -20,8 +20,12 @@ pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport,
     report.seq = fields.optional("seq")?.unwrap_or(0);
     report.trace_id = fields.optional("trace_id")?;
     report.span_id = fields.optional("span_id")?;
-    report.timeline = fields.optional("timeline")?.map(check_timeline).transpose()?;
-    report.slow_script = fields.optional("slow_script")?.map(check_script).transpose()?;
+    if let Some(timeline) = fields.optional("timeline")? {
+        read_timeline(&mut report, timeline)?;
+    }
+    if let Some(script) = fields.optional("slow_script")? {
+        read_script(&mut report, script)?;
+    }
 
     for (name, value) in fields.entries("dimensions")? {
         read_dimension(&mut report, &name, value)?;
@@ -139,7 +143,7 @@ fn check_label(label: &str) -> Result<(), String> {
     }
 }
 
-fn check_timeline(timeline: Timeline) -> Result<Timeline, Invalid> {
+fn read_timeline(report: &mut ClientReport, timeline: Timeline) -> Result<(), Invalid> {
     let Timeline { start, bucket_ms, arrivals, fps, long_tasks, stalls } = &timeline;
     let lengths = [arrivals.len(), fps.len(), long_tasks.len(), stalls.len()];
     if lengths.into_iter().any(|length| length > limits::TIMELINE_ENTRIES) {
@@ -153,19 +157,23 @@ fn check_timeline(timeline: Timeline) -> Result<Timeline, Invalid> {
         && fps.iter().flatten().all(|&rate| Unit::Fps.admits(rate))
         && *bucket_ms > 0.0;
     if is_possible {
-        Ok(timeline)
+        report.timeline = Some(timeline);
     } else {
-        Err(Invalid::new("timeline", "has an impossible value"))
+        let message = "has a time or a frame rate that is not possible";
+        report.dropped.push(Dropped::new("timeline", DropReason::Impossible, message));
     }
+    Ok(())
 }
 
-fn check_script(script: SlowScript) -> Result<SlowScript, Invalid> {
+fn read_script(report: &mut ClientReport, script: SlowScript) -> Result<(), Invalid> {
     for label in [&script.source, &script.function, &script.invoker].into_iter().flatten() {
         check_label(label).map_err(|message| Invalid::new("slow_script", message))?;
     }
     if Unit::Ms.admits(script.duration) {
-        Ok(script)
+        report.slow_script = Some(script);
     } else {
-        Err(Invalid::new("slow_script.duration", "is not a possible time"))
+        let message = format!("{} is not a possible duration", script.duration);
+        report.dropped.push(Dropped::new("slow_script", DropReason::Impossible, message));
     }
+    Ok(())
 }
