@@ -1,6 +1,7 @@
 //! The store that needs no server: SQLite in a data folder.
 
 mod assembly;
+mod leftovers;
 mod reads;
 mod schema;
 mod sql;

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use tokenglass_model::Evidence;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-use super::assembly;
+use super::{assembly, leftovers};
 use crate::{Result, StoreError};
 
 /// Pieces of evidence that may wait for the disk. Beyond this, appends are refused at once.
@@ -23,6 +23,7 @@ enum Work {
     Remake {
         after: i64,
     },
+    RemoveLeftovers,
     Close,
 }
 
@@ -59,7 +60,7 @@ impl Writer {
         while let Some(after) = next {
             next = self.submit(Work::Remake { after }).await?;
         }
-        Ok(())
+        self.submit(Work::RemoveLeftovers).await.map(drop)
     }
 
     pub async fn close(&self) {
@@ -109,6 +110,7 @@ fn commit(db: &mut Connection, jobs: &[Job]) -> Result<Vec<Option<i64>>> {
                 None
             }
             Work::Remake { after } => stale.add_batch(&transaction, *after)?,
+            Work::RemoveLeftovers => leftovers::remove(&transaction).map(|()| None)?,
             Work::Close => None,
         });
     }
