@@ -3,15 +3,16 @@
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 
-use serde::Deserialize;
+use axum::http::HeaderName;
+use serde::{Deserialize, Deserializer, de};
 
 use crate::access::{Token, Tokens};
 use crate::beacons::OriginPattern;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
-    #[error(transparent)]
-    File(#[from] Box<toml::de::Error>),
+    #[error("line {line}, column {column}: {cause}")]
+    File { line: usize, column: usize, cause: String },
     #[error("{variable}: {cause}")]
     Environment { variable: &'static str, cause: &'static str },
     #[error(
@@ -19,6 +20,25 @@ pub enum ConfigError {
          [access] in the config file, or TOKENGLASS_READ_TOKENS"
     )]
     OpenToNetwork(SocketAddr),
+}
+
+impl ConfigError {
+    /// Says where the mistake is and never what stands there, since that may be a token.
+    fn in_file(text: &str, error: &toml::de::Error) -> Self {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+        let cause = match error.message().rsplit_once(", expected ") {
+            Some((found, expected)) => {
+                let unquoted = found.split([':', '`', '"']).next().unwrap_or("").trim_end();
+                format!("{unquoted}; expected {expected}")
+            }
+            None => error.message().to_owned(),
+        };
+        Self::File {
+            line: before.matches('\n').count() + 1,
+            column: before.chars().rev().take_while(|&letter| letter != '\n').count() + 1,
+            cause,
+        }
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -33,10 +53,19 @@ pub struct Config {
 pub(crate) struct BeaconConfig {
     /// Where absent, only pages on localhost may send.
     pub allowed_origins: Option<Vec<OriginPattern>>,
+    #[serde(deserialize_with = "header_name")]
     pub client_address_header: Option<String>,
+    #[serde(deserialize_with = "header_name")]
     pub region_header: Option<String>,
     /// For each client address.
     pub turns_per_second: NonZeroU32,
+}
+
+/// A name that no header can have would turn its setting off without a word.
+fn header_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let name = HeaderName::try_from(String::deserialize(value)?);
+    let name = name.map_err(|_| de::Error::custom("not a header name such as x-forwarded-for"))?;
+    Ok(Some(name.to_string()))
 }
 
 impl Default for BeaconConfig {
@@ -52,7 +81,7 @@ impl Default for BeaconConfig {
 
 impl Config {
     pub fn from_toml(text: &str) -> Result<Self, ConfigError> {
-        Ok(toml::from_str(text).map_err(Box::new)?)
+        toml::from_str(text).map_err(|error| ConfigError::in_file(text, &error))
     }
 
     /// Adds the comma-separated tokens in the environment, which keeps them out of files.

@@ -2,7 +2,7 @@
 
 use axum::http::{HeaderMap, header};
 use serde::Deserialize;
-use url::Url;
+use url::{Position, Url};
 
 use crate::access::is_loopback_origin;
 
@@ -12,17 +12,25 @@ use crate::access::is_loopback_origin;
 pub(crate) struct OriginPattern(String);
 
 impl TryFrom<String> for OriginPattern {
-    type Error = String;
+    type Error = &'static str;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Self::Error> {
         if text == "*" {
             return Ok(Self(text));
         }
-        let url = Url::parse(&text).ok().filter(|url| url.has_host() && url.path().len() <= 1);
-        let url = url.ok_or(format!("{text:?} is not an origin such as https://shop.example"))?;
+        let url = Url::parse(&text).ok().filter(is_bare_origin);
+        let url =
+            url.ok_or("not an origin such as https://shop.example or https://*.shop.example")?;
         // Parsing gave it the spelling that browsers send: lower case, and no default port.
         Ok(Self(url.as_str().trim_end_matches('/').to_owned()))
     }
+}
+
+/// Anything more would never match, and a star elsewhere would let other people's domains in.
+fn is_bare_origin(url: &Url) -> bool {
+    url.host_str().is_some_and(|host| !host.strip_prefix("*.").unwrap_or(host).contains('*'))
+        && url[Position::BeforeUsername..Position::BeforeHost].is_empty()
+        && matches!(&url[Position::BeforePath..], "" | "/")
 }
 
 impl OriginPattern {

@@ -1,0 +1,12 @@
+//! The collector's routes, called in process on a real store.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod access;
+mod beacons;
+mod config;
+mod login;
+mod operations;
+mod queries;
+mod senders;
+mod support;
