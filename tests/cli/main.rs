@@ -1,0 +1,10 @@
+//! The real binary, on ports that the system picks.
+
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod demo;
+mod durability;
+mod rebuild;
+mod startup;
+mod support;
