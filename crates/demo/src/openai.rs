@@ -43,9 +43,8 @@ pub async fn complete(headers: HeaderMap, Json(request): Json<Request>) -> Respo
     let frame = move |choices: Value, usage: &Value| {
         format!("data: {}\n\n", envelope("chat.completion.chunk", choices, usage))
     };
-    let usage_frame = (request.stream_options["include_usage"] == true)
-        .then(|| frame(json!([]), &usage))
-        .unwrap_or_default();
+    let wants_usage = request.stream_options["include_usage"] == true;
+    let usage_frame = if wants_usage { frame(json!([]), &usage) } else { String::new() };
     let delta = move |delta: Value, finish_reason: Option<&str>| {
         frame(json!([{"index": 0, "delta": delta, "finish_reason": finish_reason}]), &Value::Null)
     };

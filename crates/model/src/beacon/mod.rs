@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use crate::{ClientReport, Timestamp};
 use clock::DeviceClock;
 
-const VERSION: u64 = 1;
+const VERSION: f64 = 1.0;
 
 #[derive(Debug, Default)]
 pub struct Beacon {
@@ -59,8 +59,8 @@ pub fn parse(body: &[u8], received_at: Timestamp) -> Result<Beacon, BeaconError>
     let envelope: Envelope = serde_json::from_slice(body)
         .map_err(|error| Invalid::new("body", format!("not a JSON beacon: {error}")))?;
 
-    if envelope.version.and_then(|version| version.as_u64()) != Some(VERSION) {
-        return Err(Invalid::new("version", format!("expected {VERSION}")).into());
+    if envelope.version.and_then(|version| version.as_f64()) != Some(VERSION) {
+        return Err(Invalid::new("version", format!("expected the number {VERSION}")).into());
     }
     let sent_at = envelope.sent_at.map(|value| timestamp("sent_at", &value)).transpose()?;
     let clock = DeviceClock::new(sent_at, received_at);

@@ -21,6 +21,13 @@ fn a_malformed_envelope_names_its_field() {
 }
 
 #[test]
+fn the_version_is_a_number_however_it_is_spelled() {
+    assert!(parse(&json!({"version": 1.0, "turns": []})).is_ok());
+    let error = parse(&json!({"version": "1", "turns": []})).unwrap_err();
+    assert_eq!(error.to_string(), "version: expected the number 1");
+}
+
+#[test]
 fn a_malformed_turn_names_its_field() {
     for (fields, field) in [
         (json!({"id": null}), "id"),
