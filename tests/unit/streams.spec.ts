@@ -3,39 +3,48 @@ import { expect, test } from "@playwright/test";
 import { outcomeAtClose } from "../../web/sdk/src/stream/facts";
 import { createFrameReader } from "../../web/sdk/src/stream/frames";
 import { createBodyParser } from "../../web/sdk/src/stream/parser";
+import { skipLead } from "../../web/sdk/src/stream/think-tags";
+import { readUsage } from "../../web/sdk/src/stream/usage";
 
 const vectors = JSON.parse(
   readFileSync(new URL("../vectors/streams.json", import.meta.url), "utf8"),
 );
 
 function read(contentType, reads) {
-  const facts = { measures: {} };
+  const facts = { numbers: {} };
   const outputs = new Set();
   let [answer, firstAnswer, index] = ["", null, 0];
-  const reader = createFrameReader(facts, (text) => {
+  const onOutput = skipLead((text) => {
     outputs.add(index);
     answer += text;
     if (text) firstAnswer ??= index;
   });
-  const parser = createBodyParser(contentType, facts, reader);
-  for (; index < reads.length; index++) parser.push(Buffer.from(reads[index]));
-  parser.close();
+  const parse = createBodyParser(contentType, facts, createFrameReader(facts, onOutput), onOutput);
+  for (; index < reads.length; index++) parse(Buffer.from(reads[index]));
+  parse();
 
-  const tokens = Object.entries(facts.measures).map(([name, count]) => [name.slice(7), count]);
+  const [measures] = readUsage(facts.numbers);
   const summary = {
     answer,
-    dialect: facts.dialect ?? null,
+    isKnown: !!facts.isKnown,
     outcome: outcomeAtClose(facts),
-    model: facts.model,
-    tokens: tokens.length ? Object.fromEntries(tokens) : undefined,
-    engine: facts.engine,
-    backend: facts.backend,
+    model: facts.modelName,
+    measures: Object.fromEntries(Object.entries(measures).filter(([, value]) => value >= 0)),
   };
   return { outputs: [...outputs], firstAnswer, summary };
 }
 
-for (const { name, content_type, frames, outputs, first_answer, ...summary } of vectors) {
+/** What the SDK keeps of a vector: it knows a dialect without naming it. */
+function summaryOf({ answer, dialect, outcome, model, tokens, engine, backend }) {
+  const prefixed = (prefix, values = {}) =>
+    Object.entries(values).map(([name, value]) => [`${prefix}.${name}`, value]);
+  const measures = [...prefixed("tokens", tokens), ...prefixed("phase", engine ?? backend)];
+  return { answer, isKnown: !!dialect, outcome, model, measures: Object.fromEntries(measures) };
+}
+
+for (const { name, content_type, frames, outputs, first_answer, ...rest } of vectors) {
   test(name, () => {
+    const summary = summaryOf(rest);
     expect(read(content_type, frames)).toEqual({ outputs, firstAnswer: first_answer, summary });
 
     const isPlainText = name === "Plain text";

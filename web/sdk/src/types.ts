@@ -17,8 +17,8 @@ export interface Context {
   tags?: Record<string, string | number | boolean | undefined>;
 }
 
-/** A part of the URL, a pattern for it, or a test of it. The URL is absolute. */
-export type UrlMatch = string | RegExp | ((url: string) => boolean);
+/** A part of the absolute URL, or a pattern for it. */
+export type UrlMatch = string | RegExp;
 
 export interface TurnOptions {
   feature?: string;
@@ -35,8 +35,6 @@ export interface Options extends Context {
   /** The collector's URL, or a path prefix on this origin that leads to it. */
   endpoint?: string;
   watch?: Watch[];
-  /** Requests that are never turns. */
-  ignore?: UrlMatch[];
   /** The share of turns to measure, from 0 to 1. */
   sampleRate?: number;
   /** Adds a `traceparent` header: to same-origin chat requests, or to those that match. */
@@ -89,7 +87,7 @@ export interface TurnReport {
   span_id?: string;
   started_at: number;
   outcome: Outcome;
-  dimensions: Record<string, string | undefined>;
+  dimensions: Record<string, string | number | boolean | undefined>;
   marks: Marks;
   measures: Measures;
   timeline?: Timeline;
@@ -101,14 +99,13 @@ export interface ManualTurn {
   /** The request is leaving now. Without this call, it left at `startTurn()`. */
   request(traceparent?: string): void;
   /** Answer text arrived. It is only used to find the reply on the page. */
-  answer(text?: string): void;
+  answer(text: string): void;
   /** Output other than the answer arrived: reasoning or a tool call. */
   output(): void;
   /** A message in any dialect arrived, such as one from a WebSocket. */
   message(data: string): void;
-  /** Figures that the app knows, such as `tokens.output` or `phase.prefill`. */
-  measure(measures: Measures): void;
-  end(outcome?: Outcome): void;
+  /** `measures` are figures that the app knows, such as `tokens.output` or `phase.prefill`. */
+  end(outcome?: Outcome, measures?: Measures): void;
 }
 
 export interface Glass {
@@ -118,7 +115,7 @@ export interface Glass {
   /** Marks the current or last turn, and says whether there was one. */
   feltSlow(): boolean;
   /** How many turns could not be delivered. */
-  dropped(): number;
+  dropped: number;
   /** Removes every hook and listener. Turns in progress are not reported. */
   stop(): void;
 }

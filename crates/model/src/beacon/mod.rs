@@ -4,6 +4,7 @@
 //! well-formed value that cannot be true is dropped with a reason, and its turn is kept.
 
 mod clock;
+mod labels;
 pub mod limits;
 mod report;
 

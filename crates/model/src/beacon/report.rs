@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::clock::DeviceClock;
+use super::labels::{gpu_model, without_query};
 use super::{Invalid, limits, timestamp};
 use crate::{ClientReport, Dimension, DropReason, Dropped, Metric, SlowScript, Timeline, Unit};
 
@@ -30,9 +31,7 @@ pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport,
     for (name, value) in fields.entries("dimensions")? {
         read_dimension(&mut report, &name, value)?;
     }
-    if report.dimensions.keys().filter(|dimension| dimension.is_tag()).count() > limits::TAGS {
-        return Err(Invalid::new("dimensions", format!("has more than {} tags", limits::TAGS)));
-    }
+    drop_extra_tags(&mut report);
     for (name, value) in fields.entries("marks")? {
         read_mark(&mut report, &name, &value)?;
     }
@@ -96,10 +95,22 @@ fn read_dimension(report: &mut ClientReport, name: &str, value: Value) -> Result
             {
                 return Err(Invalid::new(field(), format!("expected {}", allowed.join(" or "))));
             }
+            let label = if dimension == Dimension::Gpu { gpu_model(&label).into() } else { label };
             report.dimensions.insert(dimension, label);
         }
     }
     Ok(())
+}
+
+/// Tags sort last, so the extra ones are at the end.
+fn drop_extra_tags(report: &mut ClientReport) {
+    let mut tags = report.dimensions.keys().filter(|dimension| dimension.is_tag());
+    let Some(first_extra) = tags.nth(limits::TAGS).cloned() else { return };
+    for tag in report.dimensions.split_off(&first_extra).into_keys() {
+        let message = format!("a turn may have {} tags", limits::TAGS);
+        let field = path("dimensions", tag.name());
+        report.dropped.push(Dropped::new(field, DropReason::TooManyValues, message));
+    }
 }
 
 fn read_mark(report: &mut ClientReport, name: &str, value: &Value) -> Result<(), Invalid> {
@@ -165,7 +176,9 @@ fn read_timeline(report: &mut ClientReport, timeline: Timeline) -> Result<(), In
     Ok(())
 }
 
-fn read_script(report: &mut ClientReport, script: SlowScript) -> Result<(), Invalid> {
+fn read_script(report: &mut ClientReport, mut script: SlowScript) -> Result<(), Invalid> {
+    script.source = script.source.map(without_query);
+    script.invoker = script.invoker.map(without_query);
     for label in [&script.source, &script.function, &script.invoker].into_iter().flatten() {
         check_label(label).map_err(|message| Invalid::new("slow_script", message))?;
     }

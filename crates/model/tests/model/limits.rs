@@ -42,12 +42,12 @@ fn labels_are_limited_in_characters_and_not_in_bytes() {
 }
 
 #[test]
-fn a_turn_has_a_limited_number_of_tags() {
-    assert_limit(
-        limits::TAGS,
-        "turns[0].dimensions",
-        |n| json!({"dimensions": numbered("tag.t", n)}),
-    );
+fn tags_past_the_limit_are_dropped_and_the_turn_is_kept() {
+    let detail = assembled(json!({"dimensions": numbered("tag.t", limits::TAGS + 1)}));
+    let tags = detail.turn.dimensions.keys().filter(|dimension| dimension.is_tag());
+    assert_eq!(tags.count(), limits::TAGS);
+    let dropped: Vec<_> = detail.dropped.iter().map(|value| value.field.as_str()).collect();
+    assert_eq!(dropped, ["dimensions.tag.t8"]);
 }
 
 #[test]

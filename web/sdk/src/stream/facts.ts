@@ -1,33 +1,21 @@
-import type { Measures } from "../types";
-
-export interface ServerShare {
-  queue?: number;
-  prefill?: number;
-}
-
 /** What a stream has said about itself so far. */
 export interface StreamFacts {
-  /** Absent for plain text and for formats that are not known. */
-  dialect?: string;
-  model?: string;
+  /** It is in a vendor's dialect, so its content and its ending are known for what they are. */
+  isKnown?: boolean;
   /** The reply is complete, though usage may still follow. */
   isFinished?: boolean;
-  /** Nothing more will follow. */
-  isOver?: boolean;
   failure?: "error" | "cancelled";
-  hasReasoning?: boolean;
-  measures: Measures;
-  /** The model engine's own timings. */
-  engine?: ServerShare;
-  /** What the backend said in Server-Timing. */
-  backend?: ServerShare;
-  traceparent?: string;
+  /** Output other than the answer was streamed. */
+  hasThought?: boolean;
+  modelName?: string;
+  /** The latest number under each key, from any depth of any frame, and from Server-Timing. */
+  numbers: Record<string, number>;
+  traceparent?: string | null;
 }
 
 /** Gets each piece of output: answer text, or an empty string for any other kind. */
 export type OnOutput = (answer: string) => void;
 
 /** The outcome of a stream whose transport ended without a fault. */
-export function outcomeAtClose(facts: StreamFacts) {
-  return facts.failure ?? (facts.dialect && !facts.isFinished ? "truncated" : "ok");
-}
+export const outcomeAtClose = (facts: StreamFacts) =>
+  facts.failure ?? (facts.isKnown && !facts.isFinished ? "truncated" : "ok");

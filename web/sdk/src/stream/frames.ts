@@ -1,91 +1,80 @@
-import { DIALECTS, type Json, type Sink } from "./dialects";
+// One reader serves every dialect, known or not. Vendors differ in shape, but name things alike,
+// so a string is judged by its own key and by the names and types on the way to it.
+
 import type { OnOutput, StreamFacts } from "./facts";
-import { guessTexts, HOUSEKEEPING } from "./unknown-dialect";
 
-const THINK = "<think>";
-const END_THINK = "</think>";
+const KNOWN =
+  /"(choices|candidates|blockReason|task_id|(response|step)\.\w+.*|message_start|start-step|text-delta)"|"created_at".*"done"/;
+const FINISHING =
+  /^(done|end|finish|complete)$|^(message|response|interaction|workflow)[._](stop|end|done|failed|finish|(in)?complete)/;
+const HAS_FINISH_REASON = /"finish_?reason": ?"\w|"done": ?true/i;
+const HAS_FAILED = /"(status|finish_reason)": ?"(failed|error|insufficient)/;
 
-export interface FrameReader extends Sink {
-  /** Takes a frame's text, or its value where the app has already parsed it. */
-  frame(data: Json, event?: string): void;
-}
+const CONTENT_KEY =
+  /(text|content|delta|token|answer|message|response|output|completion|chunk|reply|refusal|data|reasoning|thinking|thought|json|arguments|transcript|audio|name|^.)$/i;
+/** In a frame of an unknown dialect that has no such key, any but these may hold content. */
+const NOT_LABEL_KEY = /^(?!.*(id|type|event|role|model|_at)$)/i;
+/** Events and fields that announce, repeat or describe the reply. */
+const NOT_CONTENT =
+  /(?<!input-)start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|logprobs|^data-|-output|^(conversation|session|node|user)[._]/;
+const NOT_ANSWER = /reason|think|thought|tool|function|argument|json|audio|inline/;
 
-export function parseJson(text: string): Json {
-  try {
-    const value = JSON.parse(text);
-    // A token such as 42 or true is text that happens to be valid JSON.
-    return typeof value === "object" || typeof value === "string" ? (value ?? text) : text;
-  } catch {
-    return text;
-  }
-}
+// biome-ignore lint/suspicious/noExplicitAny: frames are foreign JSON.
+type Json = any;
 
-/** Finds the output in each frame, whatever its dialect. */
-export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): FrameReader {
-  /** The text before the answer begins: blanks, and reasoning in think tags. */
-  let lead: string | undefined = "";
+/** Takes a frame's text, with the name of its event where it has one. */
+export type ReadFrame = (data: string, event?: string) => void;
 
-  const afterLead = (text: string): string => {
-    if (lead === undefined) return text;
-    lead = (lead + text).trimStart();
-    if (lead.startsWith(THINK)) {
-      facts.hasReasoning = true;
-      const end = lead.indexOf(END_THINK);
-      if (end < 0) {
-        lead = THINK + lead.slice(THINK.length).slice(-END_THINK.length);
-        return "";
+export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadFrame {
+  let contentKey = CONTENT_KEY;
+  let hasContentKey = false;
+
+  const visit = (value: Json, key: string, path: string): void => {
+    if (typeof value === "number") {
+      // The opening count of output tokens is a placeholder.
+      if (/usage|timings|metrics|eval|_duration/.test(path) && !/start.*output/.test(path)) {
+        facts.numbers[key] = value;
       }
-      lead = lead.slice(end + END_THINK.length).trimStart();
+    } else if (typeof value === "object") {
+      const kind = value?.thought === true ? "thought" : (value?.type ?? "");
+      for (const name in value) visit(value[name], name, `${path} ${kind} ${name}`);
+    } else if (typeof value === "string") {
+      if (/^model(Version)?$/.test(key)) facts.modelName ||= value;
+      if (!contentKey.test(key)) return;
+      hasContentKey = true;
+      if (!value || NOT_CONTENT.test(path)) return;
+      if (NOT_ANSWER.test(path)) {
+        facts.hasThought = true;
+        onOutput("");
+      } else if (!/name$/i.test(key)) {
+        onOutput(value);
+      }
     }
-    if (THINK.startsWith(lead)) return "";
-    const answer = lead;
-    lead = undefined;
-    return answer;
   };
 
-  const reader: FrameReader = {
-    answer(text) {
-      if (text && typeof text === "string") onOutput(afterLead(text));
-    },
-    reasoning(text) {
-      if (text) facts.hasReasoning = true;
-      reader.payload(text);
-    },
-    payload(value) {
-      if (value) onOutput("");
-    },
-    frame(data, event) {
-      if (data === "[DONE]") {
-        facts.isFinished = facts.isOver = true;
-        return;
-      }
-      const frame = typeof data === "string" ? parseJson(data) : data;
-      const kind = `${frame.type ?? frame.event ?? frame.event_type ?? event}`;
-      if (frame.error || kind === "error") {
-        facts.failure = "error";
-        return;
-      }
+  return (data, event = "") => {
+    let frame: Json = data;
+    try {
+      // A token such as 42 is text that happens to be valid JSON.
+      if (/^[{["]/.test(data)) frame = JSON.parse(data);
+    } catch {}
+    const kind =
+      data === "[DONE]" ? "done" : `${frame.type ?? frame.event ?? frame.event_type ?? event}`;
+    const isLast = FINISHING.test(kind);
+    facts.isKnown ||= KNOWN.test(data);
+    if (isLast || HAS_FINISH_REASON.test(data)) {
+      facts.isFinished = true;
+      if (HAS_FAILED.test(data)) facts.failure = "error";
+    }
+    if (/"(type|status)": ?"(abort|cancelled)"/.test(data)) facts.failure = "cancelled";
+    if (frame.error || kind === "error" || data.includes('"blockReason"')) facts.failure = "error";
 
-      const dialect = DIALECTS.find(([name, owns]) =>
-        facts.dialect ? name === facts.dialect : owns(frame),
-      );
-      if (dialect) {
-        const [name, owns, read] = dialect;
-        facts.dialect = name;
-        facts.model ||=
-          frame.model ?? frame.modelVersion ?? (frame.message ?? frame.response)?.model;
-        // An app may mix frames of its own into a vendor's stream.
-        if (name !== "openai" || owns(frame)) read(frame, facts, reader);
-      } else if (/^(done|end|finish|complete|close)/.test(kind)) {
-        facts.isFinished = true;
-        // Closing frames often repeat the whole text, which counts only if it is all there is.
-        if (lead === "" && typeof frame === "object") guessTexts(frame).forEach(reader.answer);
-      } else if (!HOUSEKEEPING.test(kind) && !/^(ping|keep-?alive|heartbeat)$/.test(data)) {
-        guessTexts(frame).forEach(
-          /reason|think|tool/.test(kind) ? reader.reasoning : reader.answer,
-        );
-      }
-    },
+    hasContentKey = false;
+    for (contentKey of [CONTENT_KEY, NOT_LABEL_KEY]) {
+      // Among a vendor's frames, one that is not JSON is damaged.
+      const isDamaged = facts.isKnown && frame === data;
+      visit(frame, "text", isLast || isDamaged || facts.failure ? "done" : kind);
+      if (hasContentKey || facts.isKnown) break;
+    }
   };
-  return reader;
 }

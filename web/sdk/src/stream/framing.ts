@@ -1,49 +1,54 @@
-/** A frame that grows past this is skipped, so that memory stays bounded. */
-const LONGEST_FRAME = 1 << 20;
+import type { StreamFacts } from "./facts";
+import type { ReadFrame } from "./frames";
+import { readServerTiming } from "./server-timing";
 
-export type OnFrame = (data: string, event?: string) => void;
+/** A frame is cut off at this size, so that memory stays bounded. */
+const LONGEST_FRAME = 1e6;
+
+/** The events that the prefixed lines of AI SDK 4 stand for. */
+const PREFIXED: Record<string, string> = { 0: "text", g: "think", 3: "error", d: "finish" };
+
 export type Feed = (text: string) => void;
 
-export function splitLines(onLine: (line: string) => void): Feed {
-  let partial = "";
+const grown = (frame: string, more: string): string =>
+  frame.length < LONGEST_FRAME ? frame + more : frame;
+
+/** Server-sent events, and the lines that vendors put among them. */
+export function splitEvents(facts: StreamFacts, readFrame: ReadFrame): Feed {
+  let [line, data, event] = ["", "", ""];
   let endedInReturn = false;
+
+  const readLine = (): void => {
+    const [, field = "", value = ""] = /^([^:]*):? ?(.*)/s.exec(line) ?? [];
+    if (!line) {
+      if (data) readFrame(data.slice(1), event);
+      data = event = "";
+    }
+    if (field === "data") data = grown(data, `\n${value}`);
+    if (field === "event") event = value;
+    if (/^\w$/.test(field)) {
+      facts.isKnown = true;
+      readFrame(value, PREFIXED[field] ?? "meta");
+    }
+    if (/^: ?server-timing/i.test(line)) readServerTiming(value.slice(14), facts);
+    // Old llama.cpp has an error field, and Gemini sends its errors as bare JSON.
+    if (/^\W*error"?$/.test(field)) facts.failure = "error";
+    line = "";
+  };
+
   return (text) => {
     // A CRLF that is split across two reads is one ending.
-    const lines = (endedInReturn && text[0] === "\n" ? text.slice(1) : text).split(/\r\n?|\n/);
+    const parts = (endedInReturn ? text.replace(/^\n/, "") : text).split(/\r\n?|\n/);
     endedInReturn = text.endsWith("\r");
-    lines.forEach((line, index) => {
-      if (index) {
-        onLine(partial);
-        partial = "";
-      }
-      if (partial.length < LONGEST_FRAME) partial += line;
+    parts.forEach((part, index) => {
+      if (index) readLine();
+      line = grown(line, part);
     });
   };
 }
 
-/** Server-sent events. Lines that are not `data` or `event` fields go to `onOtherLine`. */
-export function splitEvents(onFrame: OnFrame, onOtherLine: (line: string) => void): Feed {
-  let data: string | undefined;
-  let event: string | undefined;
-  return splitLines((line) => {
-    const [, field, value = ""] = /^(data|event)(?:: ?(.*))?$/s.exec(line) ?? [];
-    if (!line) {
-      if (data !== undefined) onFrame(data, event);
-      data = event = undefined;
-    } else if (field === "event") {
-      event = value;
-    } else if (!field) {
-      onOtherLine(line);
-    } else if (data === undefined) {
-      data = value;
-    } else if (data.length < LONGEST_FRAME) {
-      data += `\n${value}`;
-    }
-  });
-}
-
 /** The outermost objects of a JSON text, whether they stand in an array or one after another. */
-export function splitObjects(onFrame: OnFrame): Feed {
+export function splitObjects(readFrame: ReadFrame): Feed {
   let object = "";
   let depth = 0;
   let inString = false;
@@ -51,9 +56,9 @@ export function splitObjects(onFrame: OnFrame): Feed {
   return (text) => {
     for (const char of text) {
       if (!inString && char === "{") depth++;
-      if (depth && object.length < LONGEST_FRAME) object += char;
-      if (!inString && char === "}" && depth && !--depth) {
-        onFrame(object);
+      if (depth) object = grown(object, char);
+      if (!inString && char === "}" && !--depth) {
+        readFrame(object);
         object = "";
       }
       if (char === '"' && !isEscaped) inString = !inString;

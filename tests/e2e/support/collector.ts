@@ -1,0 +1,46 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const target =
+  process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../../target", import.meta.url));
+export const BINARY = process.env.TOKENGLASS_BIN ?? join(target, "debug/tokenglass");
+
+/** Runs `tokenglass serve` or `demo` on a free port, with a data folder of its own. */
+export async function startCollector({ command = "serve", config = "" } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "tokenglass-"));
+  writeFileSync(join(folder, "tokenglass.toml"), config);
+  const child = spawn(BINARY, [command, "--listen", "127.0.0.1:0"], { cwd: folder });
+  const exited = once(child, "exit");
+
+  let output = "";
+  const url = await new Promise((resolve, reject) => {
+    const take = (chunk) => {
+      output += chunk;
+      const address = /Listening +(\S+)\n/.exec(output)?.[1];
+      if (address) resolve(`http://${address}`);
+    };
+    child.stdout.on("data", take);
+    child.stderr.on("data", take);
+    exited.then(() => reject(new Error(`the collector ended: ${output}`)), reject);
+  });
+
+  return {
+    url,
+    dataFolder: join(folder, "tokenglass-data"),
+    output: () => output,
+    async api(path) {
+      const response = await fetch(`${url}/api/v1/${path}`);
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
+    async stop() {
+      child.kill();
+      await exited;
+      rmSync(folder, { recursive: true });
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { listen, now, randomHex } from "../host";
+import { watchFeedback } from "../measure/feedback";
+
+/** A request that leaves later than this after a key press or click does not follow from it. */
+const GESTURE_MS = 5000;
+
+/** The key press or click that may start a turn. All requests that follow it share it. */
+export interface Gesture {
+  /** The id of its turn. Being random, it also decides sampling. */
+  id: string;
+  /** How many reports of it have been sent. */
+  seq: number;
+  pressedAt: number;
+  /** What the person had typed. It stays in memory. */
+  typed: string;
+  feedbackAt?: number;
+  /** The app has taken over with `startTurn()`, or a reply has been reported. */
+  isSpent?: boolean;
+  /** When an earlier request ended without an answer: a failed attempt, or a tool call. */
+  unansweredAt?: number;
+}
+
+/** Gives the gesture that a request follows from. With `orNow`, there always is one. */
+export type RecentGesture = (orNow?: boolean) => Gesture | undefined;
+
+type Field = HTMLElement & { value?: string; type?: string };
+
+export function watchGestures(signal: AbortSignal, isMeasuring: () => unknown): RecentGesture {
+  let latest: Gesture | undefined;
+  let editedField: Field | undefined;
+  let isEnterDown = false;
+
+  const isRecent = (gesture?: Gesture) => gesture && now() - gesture.pressedAt < GESTURE_MS;
+
+  const begin = (event?: Event): Gesture => {
+    const gesture: Gesture = {
+      id: randomHex(32),
+      seq: 0,
+      // The event's own time, since a busy page runs its handlers late.
+      pressedAt: event?.timeStamp ?? now(),
+      typed: (editedField?.isConnected && (editedField.value ?? editedField.textContent)) || "",
+    };
+    watchFeedback(gesture, () => isRecent(gesture) || isMeasuring());
+    latest = gesture;
+    return gesture;
+  };
+
+  const onInput = (event: KeyboardEvent): void => {
+    const { type } = event;
+    if (type === "input") {
+      const field = event.composedPath()[0] as Field;
+      editedField = /^(text|search)/.test(field.type ?? "text") ? field : undefined;
+    } else if (type === "click") {
+      // Enter in a form clicks its button, later than the key was pressed.
+      if (event.isTrusted && (event.detail || !isEnterDown)) begin(event);
+    } else {
+      // The Enter that picks a candidate has the code 229, even where composition ended before it.
+      isEnterDown =
+        type === "keydown" && event.keyCode === 13 && !event.shiftKey && !event.isComposing;
+      if (isEnterDown) begin(event);
+    }
+  };
+  for (const type of ["input", "click", "keydown", "keyup"]) listen(window, type, signal, onInput);
+
+  return (orNow) => (isRecent(latest) && !latest?.isSpent ? latest : orNow ? begin() : undefined);
+}

@@ -1,0 +1,79 @@
+// Everything that keeps the SDK's own faults and footprint away from the host page.
+
+let isDebugging = false;
+
+export function setDebugging(isOn: boolean | undefined): void {
+  isDebugging = !!isOn;
+}
+
+export function log(...parts: unknown[]): void {
+  if (isDebugging) console.log("[tokenglass]", ...parts);
+}
+
+export const now = (): number => performance.now();
+
+/** Makes a function that never throws. Every way into the SDK goes through one. */
+export function safe<A extends unknown[], R>(
+  run: (...args: A) => R,
+): (...args: A) => R | undefined {
+  return (...args) => {
+    try {
+      return run(...args);
+    } catch (error) {
+      log(error);
+    }
+  };
+}
+
+/** Listens ahead of the app's own handlers, until `signal` aborts. */
+export function listen<E extends Event>(
+  target: EventTarget | null | undefined,
+  type: string,
+  signal: AbortSignal,
+  listener: (event: E) => void,
+): void {
+  const options = { capture: true, signal };
+  target?.addEventListener(type, safe(listener) as EventListener, options);
+}
+
+export function onAbort(signal: AbortSignal, cleanUp: () => void): void {
+  signal.addEventListener("abort", cleanUp);
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: a hook passes on whatever the app and the browser do.
+type Method = (...args: any[]) => any;
+
+/** Replaces a method of one object, leaving its prototype and its visible keys as they were. */
+export function hook(
+  target: object,
+  name: string | symbol,
+  replacement: (original: Method, ...args: Parameters<Method>) => unknown,
+): void {
+  const original: Method | undefined = (target as Record<string | symbol, Method>)[name];
+  if (!original) return;
+  const value = (...args: unknown[]) => replacement(original.bind(target), ...args);
+  Object.defineProperty(target, name, { value, configurable: true, writable: true });
+}
+
+/** Lets the SDK see a result first. A rejection still reaches the app, handled or not. */
+export function peek<T>(
+  promise: Promise<T>,
+  onValue: (value: T) => void,
+  onError: (error: unknown) => void,
+): Promise<T> {
+  return promise.then(
+    (value) => {
+      safe(onValue)(value);
+      return value;
+    },
+    (error) => {
+      safe(onError)(error);
+      throw error;
+    },
+  );
+}
+
+export const randomHex = (digits: number): string =>
+  [...crypto.getRandomValues(new Uint8Array(digits))]
+    .map((byte) => (byte % 16).toString(16))
+    .join("");

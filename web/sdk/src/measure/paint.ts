@@ -1,0 +1,38 @@
+import { now, safe } from "../host";
+
+/**
+ * Times a paint by the first callback of a ResizeObserver, which runs after the frame's layout and
+ * just before it is drawn. No script can come between the two, as it can with animation frames.
+ *
+ * The returned function asks for one call, in the coming frame or the one in progress.
+ */
+export function createPaintClock(onPaint: (time: number) => void): (element?: Element) => void {
+  const observer = new ResizeObserver(
+    safe(() => {
+      observer.disconnect();
+      onPaint(now());
+    }),
+  );
+  return (element = document.documentElement) => observer.observe(element);
+}
+
+/** Only cheap after layout. Text for screen readers alone is a box of one pixel. */
+export function isShown(element: Element): boolean {
+  const isVisible = element.checkVisibility?.({ opacityProperty: true, visibilityProperty: true });
+  return isVisible !== false && element.getBoundingClientRect().width > 1;
+}
+
+/** Observes changes of text, and of the attributes named. */
+export function observeMutations(
+  onRecords: (records: MutationRecord[]) => void,
+  attributeFilter?: string[],
+): MutationObserver {
+  const observer = new MutationObserver(safe(onRecords));
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    characterDataOldValue: true,
+    attributeFilter,
+  });
+  return observer;
+}
