@@ -35,7 +35,7 @@ for (const reader of ["getReader", "pipeThrough"]) {
   test(`slow work on a chunk is not put down to the SDK: ${reader}`, async ({ chat }) => {
     const { slow_script } = await chat.measure({ reader, parseMs: 300 });
     expectAbout(slow_script.duration, 300);
-    expect(slow_script.source ?? "").not.toContain("tokenglass.js");
+    expect(slow_script.source).toMatch(/chat\.js$/);
   });
 }
 

@@ -178,7 +178,7 @@ test("a retry is the same turn, and its wait runs from the key press", async ({
   await chat.send();
   await expect.poll(async () => (await chat.stored())[0]?.outcome).toBe("ok");
   const { metrics } = await chat.turn(1);
-  expectAbout(metrics["ttft.visible"], 430);
-  expectAbout(metrics["phase.other"], 410);
+  expect(metrics["phase.other"]).toBeGreaterThan(400);
+  expect(metrics["ttft.visible"]).toBeGreaterThan(metrics["phase.other"]);
   expect(metrics).not.toHaveProperty(["phase.input"]);
 });

@@ -23,7 +23,12 @@ const bundle = await build({
   minifySyntax: true,
   write: false,
 });
-const { code } = await minify(bundle.outputFiles[0].text, {
+// Arrows compress better. The bundle's top-level functions use neither `this` nor hoisting.
+const arrows = bundle.outputFiles[0].text.replace(
+  /^function (\w+)(\(.*\)) {$/gm,
+  "var $1 = $2 => {",
+);
+const { code } = await minify(arrows, {
   module: true,
   ecma: 2020,
   compress: { passes: 3, pure_getters: true, unsafe_arrows: true, hoist_funs: true },

@@ -14,16 +14,17 @@ export function createSender(
   let bytesInFlight = 0;
 
   const send = async (report: TurnReport): Promise<void> => {
-    // A body without a content type needs no preflight.
-    const body = new Blob([JSON.stringify({ version: 1, sent_at: Date.now(), turns: [report] })]);
+    // Plain text needs no preflight.
+    const body = JSON.stringify({ version: 1, sent_at: Date.now(), turns: [report] });
+    const { size } = new Blob([body]);
     // Only very long labels make it too large. The app's tags come last, and so go first.
     const fewer = Object.entries(report.dimensions).slice(0, -1);
-    if (body.size > BEACON_BYTES && fewer[0])
+    if (size > BEACON_BYTES && fewer[0])
       return send({ ...report, dimensions: Object.fromEntries(fewer) });
 
     const attempt = (keepalive: boolean) =>
       post(`${endpoint.replace(/\/$/, "")}/v1/beacons`, { method: "POST", body, keepalive });
-    bytesInFlight += body.size;
+    bytesInFlight += size;
     try {
       // A full allowance fails like a network error. Repeats are harmless, so a plain try follows.
       const response = await attempt(bytesInFlight < KEEPALIVE_BYTES).catch(() => attempt(false));
@@ -33,7 +34,7 @@ export function createSender(
       onDropped();
       log("not delivered", cause);
     }
-    bytesInFlight -= body.size;
+    bytesInFlight -= size;
   };
   return send;
 }

@@ -1,9 +1,9 @@
 import { safe } from "./host";
 import { start } from "./start";
 import { manualTurn } from "./turn/manual";
-import type { Glass, Options } from "./types";
+import type { Glass, Options } from "./types.js";
 
-export type * from "./types";
+export type * from "./types.js";
 
 const inert: Glass = {
   setContext() {},

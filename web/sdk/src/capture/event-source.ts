@@ -15,7 +15,8 @@ export function captureEventSource(beginTurn: BeginTurn): typeof EventSource {
       lastEvent = event;
       if (data !== undefined) turn.timeRead(() => turn.readFrame(data, type));
       // EventSource reports a clean end and a broken connection alike.
-      else if (type === "error") turn.end(turn.arrivals[0] ? outcomeAtClose(turn.facts) : "error");
+      else if (type === "error")
+        turn.endAs(turn.outputReads[0] ? outcomeAtClose(turn.facts) : "error");
     };
 
     // Named events reach only those who ask for them, so the SDK asks for what the app does.
@@ -27,7 +28,7 @@ export function captureEventSource(beginTurn: BeginTurn): typeof EventSource {
     });
     hook(source, "close", (close) => {
       // Closing in answer to an event is how apps finish; closing at another time is giving up.
-      turn.end(lastEvent?.eventPhase ? "ok" : "cancelled");
+      turn.endAs(lastEvent?.eventPhase ? "ok" : "cancelled");
       return close();
     });
   });

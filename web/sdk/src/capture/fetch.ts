@@ -42,22 +42,22 @@ export function captureFetch(beginTurn: BeginTurn, trace: Options["trace"]): typ
     const onFailure = (): void => {
       adoptTrace();
       if (!turn.endedAt) turn.brokeAt = now();
-      turn.end(signal?.aborted ? "cancelled" : turn.arrivals[0] ? "truncated" : "error");
+      turn.endAs(signal?.aborted ? "cancelled" : turn.outputReads[0] ? "truncated" : "error");
     };
     listen(signal, "abort", turn.signal, onFailure);
 
-    const onResponse = (response: Response): void => {
+    const onResponse = (response: Response) => {
       const { headers } = response;
       const type = headers.get("content-type") ?? "";
       const isStream = STREAM_TYPE.test(type);
       const isReply = isStream || turn.isWatched;
       turn.readAt = now();
-      turn.labels.status = response.status;
+      turn.ownLabels.status = response.status;
       adoptTrace();
       readServerTiming(headers.get("server-timing") ?? "", facts);
-      if (!response.ok) return turn.end("error");
+      if (!response.ok) return turn.endAs("error");
       if (!isReply && (!LOOSE_TYPE.test(type) || headers.has("content-length"))) {
-        return turn.discard(NOT_STREAMED);
+        return turn.giveUp(NOT_STREAMED);
       }
       turn.isLikely ||= isStream && sendsData && !!turn.gesture.typed;
 
@@ -67,12 +67,12 @@ export function captureFetch(beginTurn: BeginTurn, trace: Options["trace"]): typ
           turn.askedAt = now();
         },
         onChunk(chunk) {
-          if (typeof chunk === "string" && !isReply) return turn.discard(NOT_STREAMED);
+          if (typeof chunk === "string" && !isReply) return turn.giveUp(NOT_STREAMED);
           turn.timeRead(() => parse(chunk));
-          if (chunk === undefined) turn.end(outcomeAtClose(facts));
+          if (chunk === undefined) turn.endAs(outcomeAtClose(facts));
         },
         onFailure,
-        onCancel: () => turn.end("cancelled"),
+        onCancel: () => turn.endAs("cancelled"),
       });
     };
     return [onResponse, onFailure] as const;

@@ -9,7 +9,7 @@ export function watchFeedback(gesture: Gesture, isWanted: () => unknown): void {
   const requestPaint = createPaintClock((time) => {
     if (changed.splice(0).some(isShown)) gesture.feedbackAt = time;
   });
-  const onMutations = (records: MutationRecord[]): void => {
+  const onMutations = (records: MutationRecord[]) => {
     if (gesture.feedbackAt || !isWanted()) return observer.disconnect();
     // Observing from a frame's start cannot raise a ResizeObserver loop error in the app.
     if (!changed[0]) requestAnimationFrame(() => requestPaint());

@@ -17,7 +17,7 @@ const RECENT_CHARS = 200;
  * function takes each piece of the answer. Its text is only ever in memory.
  */
 export function followReply(turn: Turn): (text: string) => void {
-  const { gesture, facts, pieces, paints, selector } = turn;
+  const { gesture, facts, pieces, paints, replyIn } = turn;
   let [received, onPage, lastChange] = ["", "", ""];
   let changed: Node[] = [];
   let observer: MutationObserver | undefined;
@@ -50,7 +50,8 @@ export function followReply(turn: Turn): (text: string) => void {
   const onFrame = safe((time: number) => {
     if (turn.signal.aborted) return;
     requestAnimationFrame(onFrame);
-    keep(turn.frameTimes, time);
+    // Chromium can give two frames one timestamp.
+    if (time !== turn.frameTimes.at(-1)) keep(turn.frameTimes, time);
     // The app may yet change the reply in this frame, unless there is nothing left to show.
     if (pieces[0] || !paints[0]) requestPaint();
   });
@@ -63,8 +64,8 @@ export function followReply(turn: Turn): (text: string) => void {
       // An inline element has no size of its own to observe.
       const block = node.parentElement?.closest(":not(span,a,b,i,em,strong,code)");
       // Inside a named element, text that matches nothing is trusted where the dialect is unknown.
-      const isReply = selector
-        ? node.parentElement?.closest(selector) && (piece || !facts.isKnown)
+      const isReply = replyIn
+        ? node.parentElement?.closest(replyIn) && (piece || !facts.isKnown)
         : piece;
       if (!block || !isReply) return;
       candidates.push([block, time, piece?.[2]]);

@@ -14,6 +14,6 @@ export const manualTurn = (turn?: Turn): ManualTurn => ({
   message: safe((data) => turn?.timeRead(() => turn.readFrame(data))),
   end(outcome = "ok", measures) {
     if (turn) turn.stated = measures;
-    turn?.end(outcome);
+    turn?.endAs(outcome);
   },
 });

@@ -25,7 +25,7 @@ export function record(request: Request, onDone: () => void): Turn {
   const controller = new AbortController();
   const { signal } = controller;
   const facts: StreamFacts = { numbers: {} };
-  const arrivals: number[] = [];
+  const outputReads: number[] = [];
   let outputs = 0;
 
   const onOutput = skipLead((answer) => {
@@ -38,16 +38,17 @@ export function record(request: Request, onDone: () => void): Turn {
     ...request,
     signal,
     facts,
-    arrivals,
+    outputReads,
     onOutput,
     readFrame: createFrameReader(facts, onOutput),
     requestedAt: now(),
+    callStack: Error().stack,
     clockOffset: Date.now() - now(),
     askedAt: 0,
     readAt: now(),
     spread: 0,
     answerChars: 0,
-    stalls: [],
+    stallSpans: [],
     pieces: [],
     paints: [],
     frameTimes: [],
@@ -62,15 +63,15 @@ export function record(request: Request, onDone: () => void): Turn {
       parse();
       if (!outputs) return;
 
-      const last = arrivals.at(-1) ?? time;
+      const last = outputReads.at(-1) ?? time;
       turn.readyAt ??= readyAt;
-      turn.spread += arrivals[0] ? outputs : -outputs;
-      keep(arrivals, time);
-      if (time - last >= STALL_MS && arrivals.at(-1) === time && !turn.hiddenAt) {
+      turn.spread += outputReads[0] ? outputs : -outputs;
+      keep(outputReads, time);
+      if (time - last >= STALL_MS && outputReads.at(-1) === time && !turn.hiddenAt) {
         // The network is to blame only for time in which the page could have read, and did not.
         const quiet = readyAt - last;
         const until = quiet >= STALL_MS ? readyAt : quiet > time - readyAt ? time : last;
-        turn.stalls.push([last, until - last, "network"], [until, time - until, "main_thread"]);
+        turn.stallSpans.push([last, until - last, "network"], [until, time - until, "main_thread"]);
       }
     },
     isTurn: () =>
@@ -81,21 +82,21 @@ export function record(request: Request, onDone: () => void): Turn {
         (turn.sendsData ||
           turn.gesture.typed ||
           turn.outcome === "ok" ||
-          (arrivals[4] && quantile(gapsOf(arrivals), 0.5) < STALL_MS))),
-    end(outcome) {
+          (outputReads[4] && quantile(gapsOf(outputReads), 0.5) < STALL_MS))),
+    endAs(outcome) {
       if (turn.endedAt) return;
       // An app may let go of a reply that has finished, and that is no failure.
       turn.outcome = facts.failure ?? (facts.isFinished ? "ok" : outcome);
       turn.endedAt = facts.isFinished ? turn.readAt : now();
     },
-    discard(reason) {
+    giveUp(reason) {
       if (!signal.aborted) log(turn.url, reason);
       controller.abort();
     },
   };
 
   const finish = safe(() => {
-    if (!turn.isTurn()) return turn.discard("no AI reply; see watch");
+    if (!turn.isTurn()) return turn.giveUp("no AI reply; see watch");
     controller.abort();
     onDone();
   });
@@ -111,7 +112,7 @@ export function record(request: Request, onDone: () => void): Turn {
       time - readAt >
       (facts.isFinished ? SETTLING_MS : askedAt && askedAt < readAt ? DOUBT_MS : SILENCE_MS)
     ) {
-      turn.end("cancelled");
+      turn.endAs("cancelled");
     } else if (time - turn.requestedAt > DOUBT_MS && !turn.isTurn()) {
       finish();
     }
@@ -127,7 +128,7 @@ export function record(request: Request, onDone: () => void): Turn {
   listen(window, "pagehide", signal, () => {
     // Leaving breaks the connection just before this event.
     if (now() - Number(turn.brokeAt) < ENTRIES_MS) turn.outcome = "cancelled";
-    turn.end("cancelled");
+    turn.endAs("cancelled");
     finish();
   });
   return turn;

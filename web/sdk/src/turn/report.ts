@@ -23,6 +23,16 @@ export function toReport(turn: Turn, device: Record<string, unknown>): TurnRepor
   const clockOffset = Date.now() - now();
   const [script] = [...(turn.longestFrame?.scripts ?? [])].sort((a, b) => b.duration - a.duration);
 
+  // The browser puts work on a chunk down to whoever asked for it, which is now the SDK.
+  const [ownScript, ...callers] = turn.callStack?.match(/http.*?(?=:\d+:\d)/g) ?? [];
+  const caller = script?.sourceURL === ownScript && callers.find((url) => url !== ownScript);
+
+  // In an unknown dialect, only what reached the page is known to have been content.
+  const contentFrom = (!facts.isKnown && !facts.hasThought && turn.foundAt) || 0;
+  if (contentFrom > Number(turn.outputReads[0])) turn.readyAt = contentFrom;
+  turn.outputReads = turn.outputReads.filter((time) => time >= contentFrom);
+  turn.stallSpans = turn.stallSpans.filter(([start]) => start >= contentFrom);
+
   // The frame that was under way when streaming ended is the last one that counts.
   const streamedUntil = Math.max(turn.endedAt ?? 0, paints.at(-1) ?? 0);
   const frameTimes = turn.frameTimes.filter(
@@ -45,7 +55,7 @@ export function toReport(turn: Turn, device: Record<string, unknown>): TurnRepor
       hidden: !!hiddenAt,
       clock_jump: Math.abs(clockOffset - turn.clockOffset) > CLOCK_JUMP_MS,
       ...device,
-      ...turn.labels,
+      ...turn.ownLabels,
     },
     marks: marksOf(turn, usage),
     measures: {
@@ -56,7 +66,7 @@ export function toReport(turn: Turn, device: Record<string, unknown>): TurnRepor
     },
     timeline: toTimeline(turn, frameTimes),
     slow_script: script && {
-      source: script.sourceURL,
+      source: caller || script.sourceURL,
       invoker: script.invoker,
       function: script.sourceFunctionName,
       duration: script.duration,
@@ -72,12 +82,14 @@ function tidy(_key: string, value: unknown): unknown {
 }
 
 function measureStream(turn: Turn, usage: Measures): Measures {
-  const gaps = gapsOf(turn.arrivals);
+  const gaps = gapsOf(turn.outputReads);
   const streamed = sum(gaps);
   const paintGaps = gapsOf(turn.paints);
   const tasks = turn.longTasks?.map(([, ms]) => ms);
   const stalled = (cause: string) =>
-    gaps.length ? sum(turn.stalls.map((stall) => (stall[2] === cause ? stall[1] : 0))) : undefined;
+    gaps.length
+      ? sum(turn.stallSpans.map((stall) => (stall[2] === cause ? stall[1] : 0)))
+      : undefined;
   // Reasoning that was not streamed took its time before the first output.
   const tokens =
     Number(usage["tokens.output"]) - ((!turn.facts.hasThought && usage["tokens.reasoning"]) || 0);
@@ -104,8 +116,8 @@ function measureStream(turn: Turn, usage: Measures): Measures {
 }
 
 function marksOf(turn: Turn, usage: Measures): Marks {
-  const { gesture, facts, requestedAt, foundAt, paints, resourceEntry, hiddenAt } = turn;
-  const [readAt] = turn.arrivals;
+  const { gesture, requestedAt, foundAt, paints, resourceEntry, hiddenAt } = turn;
+  const [readAt] = turn.outputReads;
   const since = (time?: number) => time && time - gesture.pressedAt;
   const painted = (time = 0) => (time && !(time > Number(hiddenAt)) ? since(time) : undefined);
 
@@ -119,8 +131,7 @@ function marksOf(turn: Turn, usage: Measures): Marks {
     feedback: painted(gesture.feedbackAt ?? paints[0]),
     // After an attempt that gave no answer, this request's leaving does not end the input phase.
     request: requestedAt > Number(gesture.unansweredAt) ? undefined : since(requestedAt),
-    // In an unknown dialect, only what reached the page is known to have been content.
-    first_output: arrival((!facts.isKnown && !facts.hasThought && foundAt) || readAt),
+    first_output: arrival(readAt),
     first_answer: arrival(foundAt ?? turn.answerAt),
     dom: since(turn.domAt),
     visible: painted(paints[0]),

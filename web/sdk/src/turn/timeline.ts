@@ -8,15 +8,15 @@ const MOST_MOMENTS = 8;
 
 /** A picture of the stream whose size does not grow with it. */
 export function toTimeline(turn: Turn, frameTimes: number[]): Timeline | undefined {
-  const { arrivals, gesture } = turn;
-  const [start] = arrivals;
+  const { outputReads, gesture } = turn;
+  const [start] = outputReads;
   if (!start) return;
-  const length = Math.max(arrivals.at(-1) ?? 0, frameTimes.at(-1) ?? 0) - start;
+  const length = Math.max(outputReads.at(-1) ?? 0, frameTimes.at(-1) ?? 0) - start;
   const bucketMs = Math.max(SHORTEST_BUCKET_MS, Math.ceil((length + 1) / BUCKETS));
   const bucketOf = (time = 0) => Math.floor((time - start) / bucketMs);
 
   const counts: number[] = Array(bucketOf(start + length) + 1).fill(0);
-  for (const time of arrivals) (counts[bucketOf(time)] as number)++;
+  for (const time of outputReads) (counts[bucketOf(time)] as number)++;
 
   // Each bucket gets the rate of the longest frame that touches it.
   const fps: number[] = [];
@@ -41,6 +41,6 @@ export function toTimeline(turn: Turn, frameTimes: number[]): Timeline | undefin
     arrivals: counts,
     fps,
     long_tasks: longest(turn.longTasks),
-    stalls: longest(turn.stalls),
+    stalls: longest(turn.stallSpans),
   };
 }

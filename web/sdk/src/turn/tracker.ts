@@ -67,14 +67,14 @@ export function createTracker(
       return void log(url, "not sampled");
     }
 
-    const { feature = context.feature, reply: selector } = {
+    const { feature = context.feature, reply: replyIn } = {
       ...watch.find(({ match }) => !match),
       ...rule,
       ...own,
     };
-    const labels = { ...context, feature };
+    const ownLabels = { ...context, feature };
     const turn = record(
-      { gesture, labels, url, sendsData, selector, isWatched: !!rule, isLikely },
+      { gesture, ownLabels, url, sendsData, replyIn, isWatched: !!rule, isLikely },
       () => {
         // A side request, such as one for the conversation's title, leaves the turn to the reply.
         if (url && gesture.isSpent) return;
@@ -95,7 +95,7 @@ export function createTracker(
 
   const feltSlow = (): boolean => {
     const current = [...open].findLast((turn) => turn.isTurn());
-    if (current) current.labels.felt_slow = true;
+    if (current) current.ownLabels.felt_slow = true;
     else if (lastReport) {
       const dimensions = { ...lastReport.dimensions, felt_slow: true };
       publish({ ...lastReport, seq: lastReport.seq + 1, dimensions });
@@ -105,7 +105,7 @@ export function createTracker(
 
   onAbort(signal, () => {
     lastReport = undefined;
-    for (const turn of open) turn.discard("stopped");
+    for (const turn of open) turn.giveUp("stopped");
   });
   return [beginTurn, setContext, feltSlow];
 }

@@ -8,11 +8,11 @@ import type { Measures, Outcome, Stall } from "../types";
 /** What is known of a request as it leaves. */
 export interface Request {
   gesture: Gesture;
-  labels: Record<string, unknown>;
+  ownLabels: Record<string, unknown>;
   /** Absent for a turn that was started by hand. */
   url?: string;
   sendsData?: boolean;
-  selector?: string;
+  replyIn?: string;
   isWatched?: boolean;
   /** A turn even if it fails before any reply: watched, started by hand, or plainly a chat. */
   isLikely?: boolean;
@@ -26,6 +26,8 @@ export interface Turn extends Request {
   /** Figures that the app stated. */
   stated?: Measures;
   requestedAt: number;
+  /** The stack of the call that made the request. */
+  callStack?: string;
   /** The wall clock less the monotonic one, at the start. */
   clockOffset: number;
 
@@ -33,12 +35,12 @@ export interface Turn extends Request {
   askedAt: number;
   readAt: number;
   /** The reads that held output. */
-  arrivals: number[];
+  outputReads: number[];
   /** The earliest that the first of them could have been ready. */
   readyAt?: number;
   /** Pieces of output in later reads, less those in the first. */
   spread: number;
-  stalls: Stall[];
+  stallSpans: Stall[];
 
   answerChars: number;
   answerAt?: number;
@@ -69,6 +71,6 @@ export interface Turn extends Request {
   readFrame: ReadFrame;
   onOutput: OnOutput;
   isTurn(): unknown;
-  end(outcome: Outcome): void;
-  discard(reason: string): void;
+  endAs(outcome: Outcome): void;
+  giveUp(reason: string): void;
 }
