@@ -16,7 +16,7 @@ test("the packed SDK has types, and is safe to use during server-side rendering"
     const glass = init({ endpoint: "http://localhost:4318", app: "shop", release: "1.4.0" });
     glass.setContext({ user: "u-1" });
     glass.startTurn().end();
-    console.log(glass.feltSlow());
+    console.log(String(glass.feltSlow()));
     glass.stop();`;
   writeFileSync(join(folder, "page.ts"), program);
   run(resolve("web/node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "page.ts");

@@ -32,7 +32,8 @@ export function firefox() {
     ["firefox-esr", "firefox"],
     "/Applications/Firefox.app/Contents/MacOS/firefox",
   );
-  // This channel drives a stock Firefox over WebDriver BiDi.
+  // This channel drives a stock Firefox over WebDriver BiDi. Playwright is pinned, because later
+  // versions send commands that Firefox ESR lacks.
   return {
     browserName: "firefox",
     channel: "moz-firefox",

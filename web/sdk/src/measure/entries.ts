@@ -3,6 +3,7 @@ import type { Turn } from "../turn/turn";
 import { keep } from "./series";
 
 export interface LongFrame extends PerformanceEntry {
+  presentationTime?: number;
   scripts: { duration: number; invoker: string; sourceURL: string; sourceFunctionName: string }[];
 }
 
@@ -11,6 +12,11 @@ export function watchEntries(turn: Turn): void {
   const take = (entry: PerformanceEntry): void => {
     const { name, entryType, startTime, duration } = entry;
     if (startTime + duration < turn.gesture.pressedAt) return;
+    // Drawing a heavy page takes a while after layout, and a long frame says when it was shown.
+    const firstPaint = Number(turn.paints[0]);
+    if (firstPaint > startTime && firstPaint < startTime + duration) {
+      turn.presentedAt ||= (entry as LongFrame).presentationTime;
+    }
     if (entryType === "longtask") {
       keep(turn.longTasks ?? [], [startTime, duration]);
     } else if (entryType === "resource") {

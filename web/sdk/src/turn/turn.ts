@@ -51,6 +51,8 @@ export interface Turn extends Request {
   domAt?: number;
   /** The painted updates of the reply. */
   paints: number[];
+  /** When the first of them reached the screen, where the browser says. */
+  presentedAt?: number;
   renderLag?: number;
   frameTimes: number[];
 
