@@ -49,5 +49,6 @@ async fn extend_history(store: &dyn Store) -> Result<()> {
     week.filters.insert(Dimension::Source, vec!["simulated".into()]);
     let newest = store.turns(week.clone(), TurnListing { limit: 1, ..Default::default() }).await?;
     let from = newest.turns.first().map_or(week.from, |turn| turn.started_at);
-    Ok(store.append(tokenglass_demo::history(from, now)).await?)
+    store.append(tokenglass_demo::history(from, now)).await?;
+    Ok(())
 }

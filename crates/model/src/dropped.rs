@@ -20,6 +20,8 @@ pub enum DropReason {
     ClockJump,
     /// The dimension already has as many distinct values as it may.
     TooManyValues,
+    /// The evidence can be read in more than one way.
+    Ambiguous,
 }
 
 impl DropReason {
@@ -32,6 +34,7 @@ impl DropReason {
             Self::ExceedsStretch => "exceeds_stretch",
             Self::ClockJump => "clock_jump",
             Self::TooManyValues => "too_many_values",
+            Self::Ambiguous => "ambiguous",
         }
     }
 }

@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Dimensions, Dropped, Metrics, Outcome, SlowScript, SpanId, Timeline, Timestamp, TraceId, TurnId,
+    Dimensions, Dropped, Metrics, Outcome, SlowScript, Span, SpanId, Timeline, Timestamp, TraceId,
+    TurnId,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Evidence {
     Client(ClientReport),
+    Span(Span),
 }
 
 /// One turn as a page or a probe saw it.

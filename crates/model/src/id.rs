@@ -4,6 +4,8 @@ use std::fmt;
 use std::num::{NonZeroU64, NonZeroU128};
 use std::str::FromStr;
 
+use sha2::{Digest, Sha256};
+
 use crate::text::travels_as_text;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -52,3 +54,20 @@ macro_rules! hex_id {
 hex_id!(TurnId, NonZeroU128, u128, 32);
 hex_id!(TraceId, NonZeroU128, u128, 32);
 hex_id!(SpanId, NonZeroU64, u64, 16);
+
+/// These bits set the ids of server turns apart, so that no beacon can take one over.
+const MARK_BITS: u128 = 0xffff_ffff << 48;
+const MARK: NonZeroU128 = NonZeroU128::new(0x5e7f_e70d << 48).unwrap();
+
+impl TurnId {
+    /// The id of the turn that a request makes without a beacon. It never changes.
+    pub(crate) fn of_request(trace: TraceId, span: SpanId) -> Self {
+        let digest = Sha256::digest(format!("{trace}{span}"));
+        let bits = digest.iter().take(16).fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        Self(MARK | (bits & !MARK_BITS))
+    }
+
+    pub fn is_of_request(self) -> bool {
+        self.get() & MARK_BITS == MARK.get()
+    }
+}

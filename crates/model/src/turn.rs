@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Dimension, Dropped, Marks, Metric, SlowScript, Timeline, Timestamp, TurnId};
+use crate::{Dimension, Dropped, Marks, Metric, SlowScript, Timeline, Timestamp, TurnId, TurnSpan};
 
 pub type Dimensions = BTreeMap<Dimension, String>;
 
@@ -63,4 +63,8 @@ pub struct TurnDetail {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slow_script: Option<SlowScript>,
     pub dropped: Vec<Dropped>,
+    /// In tree order, and at most 500.
+    pub spans: Vec<TurnSpan>,
+    /// All the turn's spans, also those that are not listed.
+    pub spans_total: usize,
 }

@@ -16,10 +16,16 @@ pub use query::{GroupBy, GroupKey, Overview, Selection, SortKey, TurnListing, Tu
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Appended {
+    /// Spans that were not stored, because their trace has [`tokenglass_model::SPANS_PER_TRACE`].
+    pub refused_spans: usize,
+}
+
 #[async_trait]
 pub trait Store: Send + Sync {
     /// Returns once the evidence is durable. Evidence that is already there is ignored.
-    async fn append(&self, evidence: Vec<Evidence>) -> Result<()>;
+    async fn append(&self, evidence: Vec<Evidence>) -> Result<Appended>;
 
     /// The statistics of `metric` for each group that has a turn, ordered by key.
     async fn aggregate(

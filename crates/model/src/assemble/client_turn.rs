@@ -1,19 +1,28 @@
-//! Makes the turn that one client's report describes.
+//! Makes the turn that one client's report describes, with the spans that it joined.
 
-use super::{marks, phases, to_microsecond};
+use super::share::Share;
+use super::{join, marks, phases, to_microsecond};
 use crate::{
-    ClientReport, Dimension, Dimensions, DropReason, Dropped, Marks, Metric, MetricGroup, Metrics,
-    Outcome, Turn, TurnDetail, Unit,
+    Basis, ClientReport, Dimension, Dimensions, DropReason, Dropped, Marks, Metric, MetricGroup,
+    Metrics, Outcome, TraceId, Turn, TurnDetail, Unit,
 };
 
-pub(super) fn client_turn(report: &ClientReport) -> TurnDetail {
+pub(super) fn client_turn(report: &ClientReport, share: Option<&Share>) -> TurnDetail {
     let mut dropped = report.dropped.clone();
-    let dimensions = dimensions_of(report);
+    let mut dimensions = report.dimensions.clone();
     let mut metrics = report.measures.clone();
     let mut timeline = report.timeline.clone();
     let mut marks = marks::consistent(report.marks, &mut dropped);
 
-    if dimensions.get(&Dimension::ClockJump).is_some_and(|flag| flag == "true") {
+    let has_clock_jump = dimensions.get(&Dimension::ClockJump).is_some_and(|flag| flag == "true");
+    let room = phases::room_for_server(&marks, &metrics).filter(|_| !has_clock_jump);
+    let seen_by_spans = share
+        .and_then(|share| join::join(share, room, &mut metrics, &mut dimensions, &mut dropped))
+        .filter(|_| !has_clock_jump);
+    let witness = if share.is_some() { "both" } else { "client" };
+    complete_dimensions(&mut dimensions, report.outcome, witness, report.trace_id);
+
+    if has_clock_jump {
         let message = "the device slept or its clock moved, so no timing can be trusted";
         dropped.push(Dropped::new("marks", DropReason::ClockJump, message));
         metrics.retain(|metric, _| metric.group() == MetricGroup::Context);
@@ -26,15 +35,22 @@ pub(super) fn client_turn(report: &ClientReport) -> TurnDetail {
     }
     let stated_server_wait = server_wait(&metrics);
     phases::cut(&marks, &mut metrics, &mut dropped);
+    // After a first chunk, the remainder may still hold the model's time to real content.
+    if dimensions.get(&Dimension::ServerBasis).is_some_and(|own| own == Basis::FirstChunk.name())
+        && let Some(remainder) = metrics.remove(&Metric::PhaseTransit)
+    {
+        metrics.insert(Metric::PhaseWait, remainder);
+    }
     // Without a first output there is nothing to check the server's figures against.
     let server = if marks.request.and(marks.first_output).is_some() {
         server_wait(&metrics)
     } else {
         stated_server_wait
     };
-    metrics.extend(server.map(|ms| (Metric::TtftServer, ms)));
+    metrics.extend(server.or(seen_by_spans).map(|ms| (Metric::TtftServer, ms)));
     add_waits(&marks, report.outcome, &mut metrics);
     add_cache_hit_ratio(&mut metrics, &mut dropped);
+    let sent_at = marks.request.unwrap_or(0.0) + metrics.get(&Metric::PhaseConnect).unwrap_or(&0.0);
 
     TurnDetail {
         turn: Turn {
@@ -48,20 +64,26 @@ pub(super) fn client_turn(report: &ClientReport) -> TurnDetail {
         timeline,
         slow_script: report.slow_script.clone(),
         dropped,
+        spans: share.map(|share| join::spans_from(share, sent_at)).unwrap_or_default(),
+        spans_total: share.map_or(0, Share::span_count),
     }
 }
 
-fn dimensions_of(report: &ClientReport) -> Dimensions {
-    let mut dimensions = report.dimensions.clone();
+/// Adds the dimensions that every turn has.
+pub(super) fn complete_dimensions(
+    dimensions: &mut Dimensions,
+    outcome: Outcome,
+    witness: &str,
+    trace_id: Option<TraceId>,
+) {
     for (dimension, default) in
         [(Dimension::Kind, "chat"), (Dimension::Source, "user"), (Dimension::FeltSlow, "false")]
     {
         dimensions.entry(dimension).or_insert_with(|| default.into());
     }
-    dimensions.insert(Dimension::Outcome, report.outcome.name().into());
-    dimensions.insert(Dimension::Witness, "client".into());
-    dimensions.extend(report.trace_id.map(|id| (Dimension::TraceId, id.to_string())));
-    dimensions
+    dimensions.insert(Dimension::Outcome, outcome.name().into());
+    dimensions.insert(Dimension::Witness, witness.into());
+    dimensions.extend(trace_id.map(|id| (Dimension::TraceId, id.to_string())));
 }
 
 fn server_wait(metrics: &Metrics) -> Option<f64> {
@@ -82,7 +104,7 @@ fn add_waits(marks: &Marks, outcome: Outcome, metrics: &mut Metrics) {
     metrics.extend(waits.into_iter().filter_map(|(metric, ms)| Some((metric, ms?))));
 }
 
-fn add_cache_hit_ratio(metrics: &mut Metrics, dropped: &mut Vec<Dropped>) {
+pub(super) fn add_cache_hit_ratio(metrics: &mut Metrics, dropped: &mut Vec<Dropped>) {
     let (Some(&cached), Some(&input)) =
         (metrics.get(&Metric::TokensCached), metrics.get(&Metric::TokensInput))
     else {

@@ -1,10 +1,7 @@
 //! Cuts the wait into phases that add up to it.
 
-use super::to_microsecond;
+use super::{TRIMMABLE_MS, to_microsecond};
 use crate::{DropReason, Dropped, Marks, Metric, MetricGroup, Metrics};
-
-/// Parts from different clocks may exceed their stretch by this much through rounding alone.
-const TRIMMABLE_MS: f64 = 5.0;
 
 const SERVER_PARTS: [Metric; 2] = [Metric::PhaseQueue, Metric::PhasePrefill];
 
@@ -34,6 +31,14 @@ pub(super) fn cut(marks: &Marks, metrics: &mut Metrics, dropped: &mut Vec<Droppe
         // Parts of a stretch that was not marked cannot be placed, and would spoil the sum.
         None => metrics.retain(|metric, _| !SERVER_PARTS.contains(metric)),
     }
+}
+
+/// What connecting leaves of the stretch from request to first output.
+pub(super) fn room_for_server(marks: &Marks, metrics: &Metrics) -> Option<f64> {
+    let stretch = to_microsecond(marks.first_output? - marks.request?);
+    let connect_parts: Vec<Metric> = Metric::of_group(MetricGroup::Connect).collect();
+    let connect = fit(&connect_parts, stretch, &mut metrics.clone(), &mut Vec::new());
+    Some(to_microsecond(stretch - connect.unwrap_or(0.0)))
 }
 
 /// Divides the stretch from request to first output.

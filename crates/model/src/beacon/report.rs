@@ -7,7 +7,9 @@ use serde_json::{Map, Value};
 use super::clock::DeviceClock;
 use super::labels::{gpu_model, without_query};
 use super::{Invalid, limits, timestamp};
-use crate::{ClientReport, Dimension, DropReason, Dropped, Metric, SlowScript, Timeline, Unit};
+use crate::{
+    ClientReport, Dimension, DropReason, Dropped, Metric, SlowScript, Timeline, TurnId, Unit,
+};
 
 pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport, Invalid> {
     if json.get().len() > limits::TURN_BYTES {
@@ -15,7 +17,10 @@ pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport,
     }
     let mut fields = Fields(serde_json::from_str(json.get()).map_err(|e| Invalid::new("", e))?);
 
-    let id = fields.required("id")?;
+    let id: TurnId = fields.required("id")?;
+    if id.is_of_request() {
+        return Err(Invalid::new("id", "has the form kept for server turns; choose it at random"));
+    }
     let started_at = clock.date(timestamp("started_at", &fields.required("started_at")?)?)?;
     let mut report = ClientReport::new(id, started_at, fields.required("outcome")?);
     report.seq = fields.optional("seq")?.unwrap_or(0);

@@ -57,6 +57,8 @@ dimensions! {
     Feature "feature" "Feature" "The part of the app, such as chat or search.";
     Release "release" "Release" "The app's version.";
     Environment "environment" "Environment" "Production, staging and so on.";
+    Instance "instance" "Instance" "The backend process that served the turn.";
+    ColdStart "cold_start" "Cold start" "true where a backend had to start up for the turn.";
     Kind "kind" "Kind" "chat or voice.";
     Source "source" "Source" "user, probe or simulated.";
     Outcome "outcome" "Outcome" "ok, error, truncated, cancelled or interrupted.";
@@ -66,7 +68,7 @@ dimensions! {
     Dialect "dialect" "Dialect" "The format of the stream.";
     Status "status" "HTTP status" "The status of the response.";
     ServerBasis "server_basis" "Server basis"
-        "How exact prefill is: engine, first_token, or first_chunk, which may be a frame without content.";
+        "How exact the server's figures are: engine, first_token, or first_chunk, which may be a frame without content.";
     Region "region" "Region" "Given by the app, else by the configured CDN header.";
     Browser "browser" "Browser" "The browser's family.";
     Os "os" "System" "The operating system.";
@@ -117,7 +119,9 @@ impl Dimension {
             Self::Kind => &["chat", "voice"],
             Self::Source => &["user", "probe", "simulated"],
             Self::ServerBasis => &["engine", "first_token", "first_chunk"],
-            Self::FirstTurn | Self::FeltSlow | Self::Hidden | Self::ClockJump => &["true", "false"],
+            Self::ColdStart | Self::FirstTurn | Self::FeltSlow | Self::Hidden | Self::ClockJump => {
+                &["true", "false"]
+            }
             _ => return None,
         })
     }

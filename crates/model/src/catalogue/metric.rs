@@ -191,8 +191,12 @@ metrics! {
         "Characters of answer text received.";
     CacheHitRatio "cache.hit_ratio" "Cache hit ratio" Ratio Context Either Read
         "Cached tokens over input tokens.";
+    CachePrefixRepeat "cache.prefix_repeat" "Repeated prefix, estimated" Ratio Context Server Read
+        "An estimate of the share of the prompt that begins like a recent one. It is no cache hit.";
     Retries "retries" "Retries" Count Context Either Read
         "Attempts that failed before the one that was answered.";
+    RateLimited "rate_limited" "Rate-limited attempts" Count Context Server Read
+        "Attempts at a model call that were answered with status 429. Absent where none was seen.";
     GcPause "gc.pause" "Garbage-collection pause" Ms Context Either Read
         "Time for which the backend was paused to collect garbage during the turn.";
 }

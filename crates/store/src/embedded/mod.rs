@@ -1,6 +1,7 @@
 //! The store that needs no server: SQLite in a data folder.
 
 mod assembly;
+mod evidence;
 mod leftovers;
 mod reads;
 mod schema;
@@ -19,7 +20,8 @@ use tokenglass_model::{Dimension, Evidence, Metric, Metrics, TurnDetail, TurnId}
 use tokio::sync::Semaphore;
 
 use crate::{
-    GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError, TurnListing, TurnPage,
+    Appended, GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError, TurnListing,
+    TurnPage,
 };
 use writer::Writer;
 
@@ -82,7 +84,7 @@ fn lock(folder: &Path) -> Result<File> {
 
 #[async_trait]
 impl Store for Embedded {
-    async fn append(&self, evidence: Vec<Evidence>) -> Result<()> {
+    async fn append(&self, evidence: Vec<Evidence>) -> Result<Appended> {
         self.writer.append(evidence).await
     }
 

@@ -6,7 +6,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, Value, Value
 use rusqlite::{Error, ToSql};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokenglass_model::{Dimension, Metric, Outcome, TraceId, TurnId};
+use tokenglass_model::{Dimension, Metric, Outcome, SpanId, TraceId, TurnId};
 
 use crate::Selection;
 
@@ -58,7 +58,7 @@ impl Condition {
 pub(super) struct Blob<T>(pub T);
 
 macro_rules! stored_as_blob {
-    ($($id:ty),*) => {$(
+    ($($id:ty: $integer:ty),*) => {$(
         impl ToSql for Blob<$id> {
             fn to_sql(&self, place: Assign) -> rusqlite::Result<()> {
                 self.0.get().to_be_bytes().to_sql(place)
@@ -67,14 +67,14 @@ macro_rules! stored_as_blob {
 
         impl FromSql for Blob<$id> {
             fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-                let number = u128::from_be_bytes(FromSql::column_result(value)?);
+                let number = <$integer>::from_be_bytes(FromSql::column_result(value)?);
                 <$id>::new(number).map(Self).ok_or(FromSqlError::OutOfRange(0))
             }
         }
     )*};
 }
 
-stored_as_blob!(TurnId, TraceId);
+stored_as_blob!(TurnId: u128, TraceId: u128, SpanId: u64);
 
 /// A value that passes to and from SQLite as JSON text.
 pub(super) struct Json<T>(pub T);

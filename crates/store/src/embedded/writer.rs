@@ -8,7 +8,7 @@ use tokenglass_model::Evidence;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::{assembly, leftovers};
-use crate::{Result, StoreError};
+use crate::{Appended, Result, StoreError};
 
 /// Pieces of evidence that may wait for the disk. Beyond this, appends are refused at once.
 const MOST_WAITING: usize = 20_000;
@@ -27,8 +27,15 @@ enum Work {
     Close,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Done {
+    appended: Appended,
+    /// Where a batch of remaking ended, unless no evidence was left.
+    remade_until: Option<i64>,
+}
+
 /// Failures are text, because one commit fails all its jobs.
-type Reply = std::result::Result<Option<i64>, String>;
+type Reply = std::result::Result<Done, String>;
 
 struct Job {
     work: Work,
@@ -47,18 +54,18 @@ impl Writer {
         Self { jobs, room: Arc::new(Semaphore::new(MOST_WAITING)) }
     }
 
-    pub async fn append(&self, evidence: Vec<Evidence>) -> Result<()> {
+    pub async fn append(&self, evidence: Vec<Evidence>) -> Result<Appended> {
         // An append that is larger than the whole queue still gets in when the queue is empty.
         let needed = evidence.len().clamp(1, MOST_WAITING) as u32;
         let room = self.room.clone().try_acquire_many_owned(needed);
         let room = room.map_err(|_| StoreError::Overloaded)?;
-        self.submit(Work::Append { evidence, _room: room }).await.map(drop)
+        self.submit(Work::Append { evidence, _room: room }).await.map(|done| done.appended)
     }
 
     pub async fn rebuild(&self) -> Result<()> {
         let mut next = Some(0);
         while let Some(after) = next {
-            next = self.submit(Work::Remake { after }).await?;
+            next = self.submit(Work::Remake { after }).await?.remade_until;
         }
         self.submit(Work::RemoveLeftovers).await.map(drop)
     }
@@ -69,7 +76,7 @@ impl Writer {
         self.jobs.closed().await;
     }
 
-    async fn submit(&self, work: Work) -> Result<Option<i64>> {
+    async fn submit(&self, work: Work) -> Result<Done> {
         let (reply, answer) = oneshot::channel();
         self.jobs.send(Job { work, reply }).map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?.map_err(StoreError::Database)
@@ -99,19 +106,20 @@ fn run(mut db: Connection, mut queue: mpsc::UnboundedReceiver<Job>) {
 }
 
 /// Evidence and its turns commit together, so a crash cannot part them.
-fn commit(db: &mut Connection, jobs: &[Job]) -> Result<Vec<Option<i64>>> {
+fn commit(db: &mut Connection, jobs: &[Job]) -> Result<Vec<Done>> {
     let transaction = db.transaction()?;
     let mut stale = assembly::Stale::default();
     let mut replies = Vec::with_capacity(jobs.len());
     for job in jobs {
         replies.push(match &job.work {
             Work::Append { evidence, .. } => {
-                evidence.iter().try_for_each(|piece| stale.insert(&transaction, piece))?;
-                None
+                Done { appended: stale.append(&transaction, evidence)?, ..Done::default() }
             }
-            Work::Remake { after } => stale.add_batch(&transaction, *after)?,
-            Work::RemoveLeftovers => leftovers::remove(&transaction).map(|()| None)?,
-            Work::Close => None,
+            Work::Remake { after } => {
+                Done { remade_until: stale.add_batch(&transaction, *after)?, ..Done::default() }
+            }
+            Work::RemoveLeftovers => leftovers::remove(&transaction).map(|()| Done::default())?,
+            Work::Close => Done::default(),
         });
     }
     stale.remake(&transaction)?;

@@ -1,14 +1,17 @@
--- The truth. Rows are only ever added.
+-- The truth. Rows are only ever added. A report has turn_id and seq, and a span has span_id.
 CREATE TABLE evidence (
     position   INTEGER PRIMARY KEY AUTOINCREMENT,
     turn_id    BLOB,
     seq        INTEGER,
     trace_id   BLOB,
+    span_id    BLOB,
     digest     BLOB NOT NULL,
     started_at INTEGER NOT NULL,
     body       TEXT NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX evidence_of_turn ON evidence (turn_id, seq, digest) WHERE turn_id IS NOT NULL;
+CREATE UNIQUE INDEX evidence_of_trace ON evidence (trace_id, span_id, digest)
+    WHERE span_id IS NOT NULL;
 
 -- Everything below is derived, and `tokenglass rebuild` remakes it.
 CREATE TABLE turns (
@@ -21,6 +24,21 @@ CREATE TABLE turns (
 ) STRICT;
 CREATE INDEX turns_by_time ON turns (started_at);
 CREATE INDEX turns_by_source ON turns (source, started_at);
+
+-- The trace that each client's latest report names, and the span in it.
+CREATE TABLE links (
+    turn_id  BLOB PRIMARY KEY,
+    trace_id BLOB NOT NULL,
+    span_id  BLOB
+) STRICT, WITHOUT ROWID;
+CREATE INDEX links_by_trace ON links (trace_id, span_id);
+
+-- The turns that spans make without a beacon.
+CREATE TABLE server_turns (
+    turn_id  BLOB PRIMARY KEY,
+    trace_id BLOB NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX server_turns_by_trace ON server_turns (trace_id);
 
 CREATE TABLE tags (name TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
