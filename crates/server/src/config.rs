@@ -46,6 +46,31 @@ impl ConfigError {
 pub struct Config {
     pub(crate) access: Tokens,
     pub(crate) beacons: BeaconConfig,
+    pub(crate) dashboard: DashboardConfig,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct DashboardConfig {
+    pub trace_url: Option<TraceUrl>,
+}
+
+/// The dashboard makes a link of it, so it must not be able to run a script.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct TraceUrl(pub String);
+
+impl TryFrom<String> for TraceUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let is_web = text.starts_with("http://") || text.starts_with("https://");
+        if is_web && text.contains("{trace_id}") && url::Url::parse(&text).is_ok() {
+            Ok(Self(text))
+        } else {
+            Err("expected an http or https URL such as https://jaeger.example/trace/{trace_id}")
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]

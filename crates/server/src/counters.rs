@@ -10,18 +10,31 @@ pub(crate) enum Counter {
     TurnsAccepted,
     TurnsRejected,
     BeaconsRefused,
+    SpansAccepted,
+    SpansRejected,
+    ExportsRefused,
     ValuesDropped,
 }
 
 impl Counter {
-    const ALL: [Self; 4] =
-        [Self::TurnsAccepted, Self::TurnsRejected, Self::BeaconsRefused, Self::ValuesDropped];
+    const ALL: [Self; 7] = [
+        Self::TurnsAccepted,
+        Self::TurnsRejected,
+        Self::BeaconsRefused,
+        Self::SpansAccepted,
+        Self::SpansRejected,
+        Self::ExportsRefused,
+        Self::ValuesDropped,
+    ];
 
     fn name_and_help(self) -> (&'static str, &'static str) {
         match self {
             Self::TurnsAccepted => ("turns_accepted", "Turns stored from beacons."),
             Self::TurnsRejected => ("turns_rejected", "Malformed turns in beacons."),
             Self::BeaconsRefused => ("beacons_refused", "Beacons refused whole, by reason."),
+            Self::SpansAccepted => ("spans_accepted", "Spans stored, repeats included."),
+            Self::SpansRejected => ("spans_rejected", "Spans refused one by one, by reason."),
+            Self::ExportsRefused => ("exports_refused", "OTLP exports refused whole, by reason."),
             Self::ValuesDropped => ("values_dropped", "Values left out of turns, by reason."),
         }
     }

@@ -45,13 +45,17 @@ impl From<StoreError> for ApiError {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let advice = match self.status {
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-                Some([(header::RETRY_AFTER, "1")])
-            }
-            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
-            _ => None,
-        };
-        (self.status, advice, Json(self)).into_response()
+        (self.status, advice(self.status), Json(self)).into_response()
+    }
+}
+
+/// The header that tells a client what to do about `status`.
+pub(crate) fn advice(status: StatusCode) -> Option<[(header::HeaderName, &'static str); 1]> {
+    match status {
+        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+            Some([(header::RETRY_AFTER, "1")])
+        }
+        StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+        _ => None,
     }
 }

@@ -6,18 +6,22 @@ mod access;
 mod api;
 mod assets;
 mod beacons;
+mod body;
 mod config;
 mod counters;
 mod error;
+mod label_cap;
 mod listen;
 mod operations;
 mod routes;
+mod traces;
 
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use tokenglass_model::Timestamp;
 use tokenglass_store::Store;
+use tokio::sync::Semaphore;
 
 pub use access::only_for_readers;
 pub use assets::{Assets, page_or_file};
@@ -33,7 +37,8 @@ pub struct Collector {
     is_demo: bool,
     counters: counters::Counters,
     rate_limit: beacons::RateLimit,
-    label_cap: beacons::LabelCap,
+    label_cap: label_cap::LabelCap,
+    decoding: Arc<Semaphore>,
 }
 
 impl Collector {
@@ -44,7 +49,8 @@ impl Collector {
             is_demo: false,
             counters: counters::Counters::default(),
             rate_limit: beacons::RateLimit::new(config.beacons.turns_per_second),
-            label_cap: beacons::LabelCap::default(),
+            label_cap: label_cap::LabelCap::default(),
+            decoding: Arc::new(Semaphore::new(traces::DECODING_AT_ONCE)),
             config,
         }
     }

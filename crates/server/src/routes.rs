@@ -7,13 +7,19 @@ use axum::routing::{get, post};
 use tower_http::compression::CompressionLayer;
 
 use crate::access::{Scope, guarded, login};
-use crate::{Collector, api, assets, beacons, operations};
+use crate::{Collector, api, assets, beacons, operations, traces};
 
 pub fn router(collector: &Arc<Collector>) -> Router {
     let public = Router::new()
         .route("/v1/beacons", post(beacons::receive).options(beacons::preflight))
         .route("/tokenglass.js", get(assets::script).layer(CompressionLayer::new()))
         .route("/healthz", get(operations::health));
+
+    // These check for an ingest token themselves.
+    let ingest = Router::new()
+        .route("/v1/traces", post(traces::http::receive))
+        .route(traces::http::LANGFUSE_PATH, post(traces::http::receive))
+        .route(traces::grpc::PATH, post(traces::grpc::export));
 
     let page = Router::new()
         .route("/api/v1/login", post(login::login))
@@ -37,6 +43,7 @@ pub fn router(collector: &Arc<Collector>) -> Router {
     let admin = Router::new().route("/api/v1/rebuild", post(operations::rebuild));
 
     public
+        .merge(ingest)
         .merge(guarded(read, collector, Scope::Read))
         .merge(guarded(admin, collector, Scope::Admin))
         .merge(guarded(page, collector, Scope::Page))

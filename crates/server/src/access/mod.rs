@@ -25,6 +25,7 @@ pub(crate) enum Scope {
     /// The dashboard's files and its login, which hold no data and so need no token.
     Page,
     Read,
+    Ingest,
     Admin,
 }
 
@@ -53,19 +54,25 @@ async fn guard(
     }
 }
 
-fn admit(tokens: &Tokens, scope: Scope, request: &Request) -> Result<(), ApiError> {
+pub(crate) fn admit(tokens: &Tokens, scope: Scope, request: &Request) -> Result<(), ApiError> {
     if !tokens.are_configured() {
         return local::admit(request);
     }
     let bearer = tokens::bearer(request.headers());
     // A browser attaches the cookie by itself, so it is never good for more than reading.
     let cookie = login::token_in_cookie(request.headers()).filter(|_| scope == Scope::Read);
-    let presented = bearer.or(cookie.as_deref());
+    // Langfuse's exporter can only send Basic credentials.
+    let password = tokens::basic_password(request.headers()).filter(|_| scope == Scope::Ingest);
+    let presented = bearer.or(cookie.as_deref()).or(password.as_deref());
     if scope == Scope::Page || presented.is_some_and(|token| tokens.grant(token, scope)) {
         return Ok(());
     }
 
-    let needed = if scope == Scope::Admin { "an admin token" } else { "a read token" };
+    let needed = match scope {
+        Scope::Page | Scope::Read => "a read token",
+        Scope::Ingest => "an ingest token",
+        Scope::Admin => "an admin token",
+    };
     Err(if presented.is_some_and(|token| tokens.include(token)) {
         ApiError::forbidden(format!("this token is of another kind; this route needs {needed}"))
     } else {

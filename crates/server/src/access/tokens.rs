@@ -3,6 +3,7 @@
 use std::fmt;
 
 use axum::http::{HeaderMap, header};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
@@ -56,6 +57,7 @@ impl Tokens {
     pub fn grant(&self, presented: &str, scope: Scope) -> bool {
         let own: &[Token] = match scope {
             Scope::Page | Scope::Read => &self.read_tokens,
+            Scope::Ingest => &self.ingest_tokens,
             Scope::Admin => &[],
         };
         any_is(own.iter().chain(&self.admin_tokens), presented)
@@ -67,6 +69,16 @@ fn any_is<'a>(mut tokens: impl Iterator<Item = &'a Token>, presented: &str) -> b
 }
 
 pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    credentials(headers, "bearer")
+}
+
+pub(super) fn basic_password(headers: &HeaderMap) -> Option<String> {
+    let pair =
+        String::from_utf8(BASE64_STANDARD.decode(credentials(headers, "basic")?).ok()?).ok()?;
+    pair.split_once(':').map(|(_, password)| password.to_owned())
+}
+
+fn credentials<'a>(headers: &'a HeaderMap, wanted: &str) -> Option<&'a str> {
     let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+    scheme.eq_ignore_ascii_case(wanted).then_some(token.trim())
 }

@@ -10,6 +10,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
     security(("token" = [])),
     paths(
         crate::beacons::receive,
+        crate::traces::http::receive,
         super::summary::summary,
         super::series::series,
         super::histogram::histogram,

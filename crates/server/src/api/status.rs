@@ -20,6 +20,8 @@ pub(crate) struct Status {
     revision: String,
     /// The values of `source` that any turn has.
     sources: Vec<String>,
+    /// Where another tool shows a trace, with `{trace_id}` to fill in. Null unless configured.
+    trace_url: Option<String>,
 }
 
 /// What the collector holds. Cheap enough to poll.
@@ -32,5 +34,6 @@ pub(crate) async fn status(State(collector): Shared) -> Result<Json<Status>, Api
         login: collector.config.access.are_configured(),
         revision,
         sources,
+        trace_url: collector.config.dashboard.trace_url.as_ref().map(|url| url.0.clone()),
     }))
 }

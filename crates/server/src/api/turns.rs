@@ -59,7 +59,7 @@ pub(crate) async fn turns(
     Ok(Json(Turns { total, turns }))
 }
 
-/// One turn, with its marks, its timeline and the values that were dropped from it.
+/// One turn, with its marks, its timeline, its spans and the values that were dropped from it.
 #[utoipa::path(get, path = "/api/v1/turns/{id}",
     responses((status = 200, body = TurnDetail), (status = 404, body = ApiError)))]
 pub(crate) async fn turn(

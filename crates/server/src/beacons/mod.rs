@@ -1,34 +1,30 @@
 //! `POST /v1/beacons`. The route is public by nature, so origins and limits guard it.
 
 mod guessed;
-mod label_cap;
 mod origins;
 mod rate_limit;
 
 use std::net::{IpAddr, SocketAddr};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use axum::Json;
-use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::Serialize;
 use tokenglass_model::beacon::{self, Beacon, BeaconError, Invalid, limits};
 use tokenglass_model::{Dropped, Evidence, assemble};
 use tokenglass_store::StoreError;
 use utoipa::ToSchema;
 
+use crate::body::{self, Unread};
 use crate::counters::Counter;
 use crate::error::ApiError;
 use crate::{Collector, Shared, access};
 
-pub(crate) use label_cap::LabelCap;
 pub(crate) use origins::OriginPattern;
 pub(crate) use rate_limit::RateLimit;
 
-const BODY_TIMEOUT: Duration = Duration::from_secs(15);
 const DESCRIBED_DROPS: usize = 50;
 
 #[derive(Serialize, ToSchema)]
@@ -52,12 +48,21 @@ enum Refusal {
     Rate,
     #[error("body: a beacon may have {} bytes", limits::BODY_BYTES)]
     TooLarge,
-    #[error("body: it did not arrive whole within {} s", BODY_TIMEOUT.as_secs())]
+    #[error("body: it did not arrive whole within {} s", body::TIMEOUT.as_secs())]
     Incomplete,
     #[error(transparent)]
     Beacon(#[from] BeaconError),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl From<Unread> for Refusal {
+    fn from(cause: Unread) -> Self {
+        match cause {
+            Unread::TooLarge => Self::TooLarge,
+            Unread::Incomplete => Self::Incomplete,
+        }
+    }
 }
 
 impl Refusal {
@@ -124,7 +129,7 @@ async fn take_in(collector: &Collector, request: Request) -> Result<Receipt, Ref
 
     let guessed = guessed::dimensions(request.headers(), config.region_header.as_deref());
     let received_at = crate::now();
-    let body = read_body(request.into_body()).await?;
+    let body = body::read(request.into_body(), limits::BODY_BYTES).await?;
     let Beacon { mut reports, rejected } = beacon::parse(&body, received_at)?;
     if let Some(client) = client {
         collector.rate_limit.charge(client, (reports.len() + rejected.len()).saturating_sub(1));
@@ -162,16 +167,4 @@ fn limited_client(address_header: Option<&str>, request: &Request) -> Option<IpA
         .and_then(|list| list.rsplit(',').next().map(str::trim))
         .and_then(|text| text.parse().or(text.parse().map(|with: SocketAddr| with.ip())).ok());
     forwarded.or(access::peer_address(request).filter(|_| !access::is_direct_loopback(request)))
-}
-
-async fn read_body(body: Body) -> Result<Bytes, Refusal> {
-    if body.size_hint().lower() > limits::BODY_BYTES as u64 {
-        return Err(Refusal::TooLarge);
-    }
-    let whole = Limited::new(body, limits::BODY_BYTES).collect();
-    match tokio::time::timeout(BODY_TIMEOUT, whole).await {
-        Ok(Ok(collected)) => Ok(collected.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::TooLarge),
-        _ => Err(Refusal::Incomplete),
-    }
 }
