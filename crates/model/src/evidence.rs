@@ -10,6 +10,7 @@ use crate::{
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "both are large, and a box costs an allocation each")]
 pub enum Evidence {
     Client(ClientReport),
     Span(Span),

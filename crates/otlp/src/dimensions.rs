@@ -47,6 +47,8 @@ impl Labels {
                 (None, _) => {
                     self.leave_out(name, DropReason::UnknownName, "not a dimension".into())
                 }
+                // The plain convention reads it as the span's own outcome.
+                (Some(Dimension::Outcome), _) => {}
                 (Some(dimension), _) if dimension.is_derived() || RESERVED.contains(&dimension) => {
                     self.leave_out(name, DropReason::Derived, "not for a span to state".into());
                 }

@@ -24,7 +24,7 @@ pub(crate) struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    /// Gives the span a stage, unless an earlier convention has, and says whether it is a model call.
+    /// Gives the span a stage, unless it has one, and says whether it carries a model's reply.
     pub fn classify(&mut self, stage: Option<Stage>) -> bool {
         if let (Stage::Other, Some(stage)) = (self.span.stage, stage) {
             self.span.stage = stage;

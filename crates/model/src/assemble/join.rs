@@ -59,7 +59,10 @@ fn fit(split: Split, room: f64, stated: &Metrics, dropped: &mut Vec<Dropped>) ->
         (Metric::PhaseQueue, split.queue),
         (Metric::PhasePrefill, split.prefill.filter(|_| prefill.is_none())),
     ];
-    dropped.extend(lost.into_iter().filter(|(_, ms)| ms.is_some()).map(|(metric, _)| {
+    // The page's own figures stay, and are checked with its other parts.
+    let is_of_spans =
+        |(metric, ms): &(Metric, Option<f64>)| ms.is_some() && ms.as_ref() != stated.get(metric);
+    dropped.extend(lost.into_iter().filter(is_of_spans).map(|(metric, _)| {
         let message = format!("the spans' {length} ms do not fit in the page's {room} ms");
         Dropped::new(metric.name(), DropReason::ExceedsStretch, message)
     }));

@@ -1,11 +1,17 @@
-//! Beacons in, turns out.
+//! Beacons and spans in, turns out.
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod any_trace;
 mod beacons;
 mod clock;
+mod joining;
 mod limits;
 mod metrics_page;
 mod phases;
 mod properties;
+mod server_share;
+mod server_turns;
+mod span_properties;
+mod spans;
 mod support;

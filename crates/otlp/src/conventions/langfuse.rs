@@ -42,23 +42,41 @@ pub(super) fn read(span: &mut Reading) {
     }
 }
 
-/// OpenAI's counts include their details. Anthropic's and Langfuse's own stand side by side.
+/// The keys are OpenAI's, Anthropic's or Langfuse's own. Only OpenAI's counts hold their details.
 fn tokens(usage: &Value) -> [(Metric, Option<f64>); 4] {
     let first = |paths: &[&str]| paths.iter().find_map(|path| usage.pointer(path)?.as_f64());
-    let plus = |count: Option<f64>, beside: Option<f64>| Some(count? + beside.unwrap_or(0.0));
-
-    let read = first(&["/cache_read_input_tokens", "/input_cached_tokens", "/input_cache_read"]);
-    let written = first(&["/cache_creation_input_tokens", "/input_cache_creation"]);
-    let reasoned = first(&["/output_reasoning_tokens", "/output_reasoning"]);
-    let input = plus(plus(first(&["/input_tokens", "/input"]), read), written);
-    let output = plus(first(&["/output_tokens", "/output"]), reasoned);
-    let cached = ["/prompt_tokens_details/cached_tokens", "/input_tokens_details/cached_tokens"];
-    let reasoning =
-        ["/completion_tokens_details/reasoning_tokens", "/output_tokens_details/reasoning_tokens"];
+    let anthropic_cache = ["/cache_read_input_tokens", "/cache_creation_input_tokens"];
+    let beside_input: f64 = anthropic_cache.iter().filter_map(|path| first(&[path])).sum();
+    let input = (first(&["/prompt_tokens"]))
+        .or(first(&["/input_tokens"]).or(with_details(usage, "input")).map(|n| n + beside_input));
+    let output = first(&["/completion_tokens", "/output_tokens"]).or(with_details(usage, "output"));
+    let cached = first(&[
+        "/prompt_tokens_details/cached_tokens",
+        "/input_tokens_details/cached_tokens",
+        "/cache_read_input_tokens",
+        "/input_cached_tokens",
+        "/input_cache_read",
+    ]);
+    let reasoning = first(&[
+        "/completion_tokens_details/reasoning_tokens",
+        "/output_tokens_details/reasoning_tokens",
+        "/output_reasoning_tokens",
+        "/output_reasoning",
+    ]);
     [
-        (Metric::TokensInput, first(&["/prompt_tokens"]).or(input)),
-        (Metric::TokensOutput, first(&["/completion_tokens"]).or(output)),
-        (Metric::TokensCached, first(&cached).or(read)),
-        (Metric::TokensReasoning, first(&reasoning).or(reasoned)),
+        (Metric::TokensInput, input),
+        (Metric::TokensOutput, output),
+        (Metric::TokensCached, cached),
+        (Metric::TokensReasoning, reasoning),
     ]
+}
+
+/// Langfuse takes each `input_*` out of `input`, except for the priority tier's, and so for output.
+fn with_details(usage: &Value, side: &str) -> Option<f64> {
+    let is_detail = |key: &str| {
+        key.strip_prefix(side)
+            .is_some_and(|own| own.starts_with('_') && !own.starts_with("_priority"))
+    };
+    let details = usage.as_object()?.iter().filter(|(key, _)| is_detail(key));
+    Some(usage[side].as_f64()? + details.filter_map(|(_, count)| count.as_f64()).sum::<f64>())
 }

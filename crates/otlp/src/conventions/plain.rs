@@ -39,7 +39,8 @@ pub(super) fn read(span: &mut Reading) {
     span.figure(Metric::Retries, &["llm.retries"]);
     span.figure(Metric::ReplyChars, &["llm.reply_chars"]);
     span.figure(Metric::CachePrefixRepeat, &["llm.prefix_repeat"]);
-    if let Some(outcome) = span.attributes.text("llm.outcome").and_then(Outcome::named) {
+    let stated = ["llm.outcome", "tokenglass.outcome"].map(|key| span.attributes.text(key));
+    if let Some(outcome) = stated.into_iter().flatten().find_map(Outcome::named) {
         span.span.outcome = outcome;
     }
 }

@@ -1,5 +1,7 @@
 //! Who may use each route. The routes come from OpenAPI, so a new one is tested unasked.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use crate::support::{
     ADMIN, Call, INGEST, READ, READ_WITH_PUNCTUATION, STRANGER, TOKENS, TestCollector, id,
 };
@@ -10,6 +12,7 @@ enum Audience {
     /// Holds no data, so it needs no token.
     Page,
     Readers,
+    Exporters,
     Admins,
 }
 
@@ -18,6 +21,7 @@ fn audience(path: &str) -> Audience {
     match path {
         "/v1/beacons" | "/tokenglass.js" | "/healthz" => Audience::Anyone,
         "/" | "/api/v1/login" | "/api/v1/logout" => Audience::Page,
+        "/v1/traces" => Audience::Exporters,
         "/api/v1/rebuild" => Audience::Admins,
         _ => Audience::Readers,
     }
@@ -46,9 +50,11 @@ async fn assert_admits(config: &str, caller: impl Fn(Call) -> Call, to: &[Audien
     }
 }
 
-const ALL: [Audience; 4] = [Audience::Anyone, Audience::Page, Audience::Readers, Audience::Admins];
+const ALL: [Audience; 5] =
+    [Audience::Anyone, Audience::Page, Audience::Readers, Audience::Exporters, Audience::Admins];
 const PUBLIC: [Audience; 1] = [Audience::Anyone];
 const TOKENLESS: [Audience; 2] = [Audience::Anyone, Audience::Page];
+const EXPORTABLE: [Audience; 3] = [Audience::Anyone, Audience::Page, Audience::Exporters];
 const READABLE: [Audience; 3] = [Audience::Anyone, Audience::Page, Audience::Readers];
 
 #[tokio::test]
@@ -99,8 +105,18 @@ async fn every_read_token_reads_from_anywhere_and_does_no_more() {
 }
 
 #[tokio::test]
-async fn an_ingest_token_does_not_read() {
-    assert_admits(TOKENS, |call| call.bearer(INGEST), &TOKENLESS, 403).await;
+async fn an_ingest_token_exports_and_does_not_read() {
+    assert_admits(TOKENS, |call| call.peer(STRANGER).bearer(INGEST), &EXPORTABLE, 403).await;
+}
+
+#[tokio::test]
+async fn a_basic_password_only_exports_even_when_it_is_an_admin_token() {
+    for (password, admitted) in
+        [(INGEST, &EXPORTABLE[..]), (ADMIN, &EXPORTABLE), ("no", &TOKENLESS)]
+    {
+        let basic = format!("Basic {}", BASE64_STANDARD.encode(format!("public-key:{password}")));
+        assert_admits(TOKENS, |call| call.header("authorization", &basic), admitted, 401).await;
+    }
 }
 
 #[tokio::test]

@@ -5,8 +5,11 @@
 mod access;
 mod beacons;
 mod config;
+mod exports;
+mod grpc;
 mod login;
 mod operations;
 mod queries;
 mod senders;
 mod support;
+mod traces;

@@ -102,8 +102,11 @@ impl Call {
         let mut request = self.request.body(self.body).unwrap();
         request.headers_mut().entry(header::HOST).or_insert("localhost:4318".parse().unwrap());
         let (head, body) = self.routes.oneshot(request).await.unwrap().into_parts();
-        let text = String::from_utf8(body.collect().await.unwrap().to_bytes().into()).unwrap();
-        Answer { status: head.status.as_u16(), headers: head.headers, text }
+        let body = body.collect().await.unwrap();
+        let trailers = body.trailers().cloned().unwrap_or_default();
+        let bytes = body.to_bytes().to_vec();
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        Answer { status: head.status.as_u16(), headers: head.headers, bytes, text, trailers }
     }
 
     pub async fn status(self) -> u16 {
@@ -114,7 +117,9 @@ impl Call {
 pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
+    pub bytes: Vec<u8>,
     pub text: String,
+    pub trailers: HeaderMap,
 }
 
 impl Answer {

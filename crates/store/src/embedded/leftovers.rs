@@ -7,9 +7,16 @@ use super::sql::Blob;
 use crate::Result;
 
 pub(super) fn remove(db: &Connection) -> Result<()> {
+    // Every trace that has spans was just remade, so the server turns that remain here are right.
+    db.execute_batch(
+        "DELETE FROM links WHERE NOT EXISTS (SELECT 1 FROM evidence WHERE turn_id = links.turn_id);
+         DELETE FROM server_turns WHERE NOT EXISTS (SELECT 1 FROM evidence
+             WHERE trace_id = server_turns.trace_id AND span_id IS NOT NULL);",
+    )?;
     let mut unreported = db.prepare(
         "SELECT rowid, id FROM turns
-         WHERE NOT EXISTS (SELECT 1 FROM evidence WHERE turn_id = turns.id)",
+         WHERE NOT EXISTS (SELECT 1 FROM evidence WHERE turn_id = turns.id)
+           AND id NOT IN (SELECT turn_id FROM server_turns)",
     )?;
     let suspects: Vec<(i64, Option<Blob<_>>)> = unreported
         .query_map([], |row| Ok((row.get(0)?, row.get(1).ok())))?

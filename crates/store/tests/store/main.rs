@@ -3,7 +3,10 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod aggregates;
+#[path = "../../../model/tests/model/any_trace.rs"]
+mod any_trace;
 mod appends;
 mod embedded;
 mod listings;
+mod spans;
 mod support;

@@ -27,7 +27,7 @@ pub(super) fn attempts(nodes: &[Node], calls: &[Call], answering: Option<&Call>)
     figures.into_iter().filter_map(|(metric, value)| Some((metric, value?))).collect()
 }
 
-/// One attempt can show at several depths, and to both caller and callee, so the fullest view counts.
+/// One attempt can show at several depths, and to caller and callee, so the fullest view counts.
 fn count<'a>(
     nodes: &[Node],
     calls: impl Iterator<Item = &'a Call>,

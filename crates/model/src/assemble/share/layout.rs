@@ -68,10 +68,11 @@ fn place_under(parent: &Node, span: &Span, (first, length): (&Span, f64)) -> (f6
     }
     // A relayed stream ends when its source does, so the parent's spare time came before it.
     let spare = parent.span.duration - length;
-    // A call may be closed once its headers arrive, but it still began with the work that it asked for.
+    // A call may be closed once its headers arrive, but it began with the work that it asked for.
     let is_call = matches!(parent.span.stage, Stage::Http | Stage::Llm | Stage::Backend);
     let footing =
         if spare >= -TRIMMABLE_MS || is_call { Footing::Estimated } else { Footing::Unknown };
-    let start = parent.start + spare.max(0.0) + span.start_since(first).unwrap_or(0.0);
+    let latest = parent.span.first_output.map_or(spare, |output| output.ms.min(spare));
+    let start = parent.start + latest.max(0.0) + span.start_since(first).unwrap_or(0.0);
     (start, footing.max(parent.footing))
 }

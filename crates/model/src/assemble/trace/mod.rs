@@ -1,6 +1,6 @@
 //! Decides which spans of a trace belong to which turn.
 //!
-//! What a beacon joins depends on that beacon and the spans alone, so no beacon alters another's turn.
+//! What a beacon joins depends on itself and the spans alone, so none alters another's turn.
 
 mod requests;
 mod tree;

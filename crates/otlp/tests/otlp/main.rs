@@ -1,0 +1,9 @@
+//! Exports in, evidence out.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod captured;
+mod conventions;
+mod decoding;
+mod labels;
+mod support;
