@@ -1,0 +1,34 @@
+//! Dify's chat, agent and workflow streams.
+
+use serde_json::Value;
+
+use super::{Dialect, Field};
+use crate::facts::Usage;
+use crate::reader::Reader;
+
+pub(super) const DIALECT: Dialect = Dialect { name: "dify", owns, read };
+
+fn owns(frame: &Value) -> bool {
+    frame["event"].is_set() && frame["task_id"].is_set()
+}
+
+fn read(frame: &Value, reader: &mut Reader) {
+    match frame["event"].text() {
+        "message" | "agent_message" => reader.answer(&frame["answer"]),
+        "text_chunk" => reader.answer(&frame["data"]["text"]),
+        "agent_thought" => reader.payload(frame["thought"].or(&frame["tool"])),
+        "tts_message" => reader.payload(&frame["audio"]),
+        "message_end" | "workflow_finished" => {
+            reader.facts.is_finished = true;
+            if frame["data"]["status"] == "failed" {
+                reader.facts.fail();
+            }
+        }
+        _ => {}
+    }
+    // It closes a stream, or stands beside the answer of a reply that was not streamed.
+    let usage = &frame["metadata"]["usage"];
+    let (input, output) = (usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
+    reader.facts.usage.update(Usage { input, output, ..Usage::default() });
+    reader.facts.is_finished |= usage.is_set();
+}

@@ -1,0 +1,25 @@
+//! Gemini's Interactions.
+
+use serde_json::Value;
+
+use super::{Dialect, Field, starts_with_any};
+use crate::reader::Reader;
+
+pub(super) const DIALECT: Dialect = Dialect { name: "gemini_interactions", owns, read };
+
+fn owns(frame: &Value) -> bool {
+    starts_with_any(frame["event_type"].text(), &["interaction.", "step."])
+}
+
+fn read(frame: &Value, reader: &mut Reader) {
+    let delta = &frame["delta"];
+    match delta["type"].text() {
+        "text" => reader.answer(&delta["text"]),
+        "thought_summary" => reader.reasoning(delta["content"]["text"].or(&delta["content"])),
+        "audio" => reader.payload(&delta["data"]),
+        _ => reader.payload(&delta["arguments"]),
+    }
+    if frame["event_type"] == "interaction.completed" {
+        reader.facts.end();
+    }
+}
