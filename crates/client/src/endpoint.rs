@@ -62,6 +62,10 @@ impl FromStr for Endpoint {
         if authority.as_str().contains('@') || uri.query().is_some() {
             return Err(invalid("it may not hold a user, a password or a query"));
         }
+        // `Uri` takes a port that it cannot read for no port.
+        if authority.port_u16().is_none() && authority.as_str() != authority.host() {
+            return Err(invalid("its port is not a number up to 65535"));
+        }
         Ok(Self {
             scheme: scheme.clone(),
             authority: authority.clone(),

@@ -1,17 +1,26 @@
 //! An HTTP client on hyper and rustls that times DNS, TCP and TLS apart. It never follows a
-//! redirect and never retries, so what it measures is one exchange.
+//! redirect and never sends a request twice, so what it measures is one exchange.
 //!
 //! This crate is internal to Tokenglass and has no stable API.
 
+mod client;
 mod connect;
+mod connection;
 mod endpoint;
 mod pool;
+mod response_body;
+mod socket;
+mod tls;
 
-pub use connect::{Body, BoxError, ConnectTimings};
+pub use client::{Client, Exchange};
+pub use connect::ConnectTimings;
 pub use endpoint::Endpoint;
-pub use pool::{Client, Exchange};
+pub use response_body::ResponseBody;
 
 use std::io;
+
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+pub type Body = http_body_util::combinators::UnsyncBoxBody<bytes::Bytes, BoxError>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
