@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to Tokenglass and has no stable API.
 
+mod anthropic;
+mod events;
 mod history;
 mod model;
 mod openai;
@@ -10,5 +12,7 @@ pub use history::history;
 
 /// The simulated model's routes, to be nested under a prefix.
 pub fn routes() -> axum::Router {
-    axum::Router::new().route("/v1/chat/completions", axum::routing::post(openai::complete))
+    axum::Router::new()
+        .route("/v1/chat/completions", axum::routing::post(openai::complete))
+        .route("/v1/messages", axum::routing::post(anthropic::create))
 }

@@ -1,17 +1,16 @@
 //! The simulated model behind OpenAI's Chat Completions interface.
 
-use std::convert::Infallible;
 use std::time::SystemTime;
 
 use axum::Json;
-use axum::body::Body;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokenglass_model::Timestamp;
 
+use crate::events;
 use crate::model::{self, Generation};
 
 #[derive(Deserialize)]
@@ -50,19 +49,5 @@ pub async fn complete(headers: HeaderMap, Json(request): Json<Request>) -> Respo
     };
     let opening = delta(json!({"role": "assistant", "content": ""}), None);
     let closing = delta(json!({}), Some("stop")) + &usage_frame + "data: [DONE]\n\n";
-
-    // Headers go out before the wait, as at real vendors, so the timings follow as a comment.
-    let reply = stream::once(async move {
-        let generation = Generation::start(&headers).await;
-        let timing = format!(": server-timing {}\n\n", generation.server_timing());
-        let text = generation.tokens().map(move |token| delta(json!({"content": token}), None));
-        stream::iter([timing]).chain(text)
-    });
-    let frames = stream::iter([opening]).chain(reply.flatten()).chain(stream::iter([closing]));
-    let headers = [
-        ("content-type", "text/event-stream"),
-        ("cache-control", "no-cache, no-transform"),
-        ("x-accel-buffering", "no"),
-    ];
-    (headers, Body::from_stream(frames.map(Ok::<_, Infallible>))).into_response()
+    events::respond(headers, opening, move |token| delta(json!({"content": token}), None), closing)
 }
