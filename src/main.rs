@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{demo, rebuild, serve};
+use commands::{demo, rebuild, serve, tap};
 
 const COULD_NOT_RUN: u8 = 2;
 
@@ -26,6 +26,8 @@ enum Command {
     Serve(serve::Options),
     /// Run the collector with a chat page, a simulated model and a week of simulated history
     Demo(serve::Options),
+    /// Time model calls as a pass-through proxy, with no change to the app but its base URL
+    Tap(tap::Options),
     /// Remake every turn from the stored evidence, on a running collector
     Rebuild(rebuild::Options),
 }
@@ -36,6 +38,7 @@ async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Serve(options) => serve::run(options).await,
         Command::Demo(options) => demo::run(options).await,
+        Command::Tap(options) => tap::run(options).await,
         Command::Rebuild(options) => rebuild::run(options).await,
     };
     match outcome {

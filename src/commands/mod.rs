@@ -3,3 +3,4 @@
 pub mod demo;
 pub mod rebuild;
 pub mod serve;
+pub mod tap;

@@ -8,3 +8,4 @@ mod durability;
 mod rebuild;
 mod startup;
 mod support;
+mod tap;

@@ -30,14 +30,17 @@ pub fn failure(mut command: Command) -> String {
 }
 
 pub struct Running {
-    process: Child,
+    pub process: Child,
     pub urls: Vec<String>,
 }
 
 impl Running {
-    /// Returns once `serve` or `demo` is listening.
+    /// Returns once the command is listening.
     pub fn start(folder: impl AsRef<Path>, arguments: &[&str]) -> Self {
-        let mut command = tokenglass(folder, arguments);
+        Self::spawn(tokenglass(folder, arguments))
+    }
+
+    pub fn spawn(mut command: Command) -> Self {
         let process = command.args(["--listen", ANY_PORT]).stdout(Stdio::piped()).spawn().unwrap();
         let mut running = Self { process, urls: Vec::new() };
         let addresses = BufReader::new(running.process.stdout.as_mut().unwrap())

@@ -1,0 +1,139 @@
+//! A finished call as an OTLP span. Every attribute that leaves the tap is named here.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use http::StatusCode;
+use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
+use opentelemetry_proto::tonic::common::v1::any_value::Value;
+use opentelemetry_proto::tonic::common::v1::{AnyValue, InstrumentationScope, KeyValue};
+use opentelemetry_proto::tonic::resource::v1::Resource;
+use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
+use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, status};
+use tokenglass_client::ConnectTimings;
+use tokenglass_stream::{Measurement, Outcome};
+
+use crate::prompt::Prompt;
+use crate::trace::Trace;
+use crate::{Role, Settings, provider};
+
+/// Anything longer is not a model's name, and might be content.
+const LONGEST_NAME: usize = 128;
+
+pub(crate) struct Record {
+    pub trace: Trace,
+    pub started_at: SystemTime,
+    pub duration: Duration,
+    pub connected: Option<ConnectTimings>,
+    pub status: Option<StatusCode>,
+    pub retries: Option<u32>,
+    pub model_in_path: Option<String>,
+    pub reply: Measurement,
+}
+
+/// What all the spans of one tap have in common.
+pub(crate) struct SpanWriter {
+    role: Role,
+    app: Option<String>,
+    provider: Option<String>,
+}
+
+impl SpanWriter {
+    pub fn new(settings: &Settings) -> Self {
+        let guessed = || provider::of_host(settings.upstream.host()).map(str::to_owned);
+        let provider = settings.provider.clone().or_else(guessed);
+        Self { role: settings.role, app: settings.app.clone(), provider }
+    }
+
+    pub fn span(&self, record: &Record, prompt: &Prompt) -> Span {
+        let Record { trace, started_at, duration, reply, .. } = record;
+        let start = started_at.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let has_failed = matches!(reply.outcome, Outcome::Error | Outcome::Truncated);
+        let failure = Status { code: status::StatusCode::Error.into(), ..Default::default() };
+        Span {
+            trace_id: trace.trace_id.to_be_bytes().into(),
+            span_id: trace.span_id.to_be_bytes().into(),
+            parent_span_id: trace.parent_id.map(|id| id.to_be_bytes().into()).unwrap_or_default(),
+            name: if self.role == Role::Backend { "backend" } else { "llm" }.into(),
+            kind: SpanKind::Server.into(),
+            start_time_unix_nano: start.as_nanos() as u64,
+            end_time_unix_nano: (start + *duration).as_nanos() as u64,
+            attributes: self.attributes(record, prompt),
+            status: has_failed.then_some(failure),
+            ..Default::default()
+        }
+    }
+
+    pub fn request(&self, spans: Vec<Span>) -> ExportTraceServiceRequest {
+        let attributes = those_known([("service.name", text(self.app.as_deref()))]);
+        let scope = InstrumentationScope {
+            name: "tokenglass.tap".into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            ..Default::default()
+        };
+        let resource_spans = ResourceSpans {
+            resource: Some(Resource { attributes, ..Default::default() }),
+            scope_spans: vec![ScopeSpans { scope: Some(scope), spans, ..Default::default() }],
+            ..Default::default()
+        };
+        ExportTraceServiceRequest { resource_spans: vec![resource_spans] }
+    }
+
+    fn attributes(&self, record: &Record, prompt: &Prompt) -> Vec<KeyValue> {
+        let Record { connected, reply, .. } = record;
+        let model = prompt.model.as_deref().or(record.model_in_path.as_deref());
+        // A retry repeats its own first attempt, which no model has cached.
+        let is_first_attempt = record.retries.unwrap_or(0) == 0;
+        let wants_estimate = reply.usage.cached.is_none() && reply.outcome != Outcome::Error;
+        let prefix_repeat = prompt.prefix_repeat.filter(|_| wants_estimate && is_first_attempt);
+        those_known([
+            ("llm.first_token_ms", ms(reply.first_output)),
+            ("llm.first_answer_ms", ms(reply.first_answer)),
+            ("llm.connect_ms", ms(connected.map(|steps| steps.total()))),
+            ("llm.connect.dns_ms", ms(connected.map(|steps| steps.dns))),
+            ("llm.connect.tcp_ms", ms(connected.map(|steps| steps.tcp))),
+            ("llm.connect.tls_ms", ms(connected.and_then(|steps| steps.tls))),
+            ("llm.queue_ms", ms(reply.server.queue)),
+            ("llm.prefill_ms", ms(reply.server.prefill)),
+            ("llm.retries", count(record.retries)),
+            ("llm.gap.p50_ms", ms(reply.gaps.map(|gaps| gaps.p50))),
+            ("llm.gap.p95_ms", ms(reply.gaps.map(|gaps| gaps.p95))),
+            ("llm.gap.max_ms", ms(reply.gaps.map(|gaps| gaps.max))),
+            ("llm.gap.stddev_ms", ms(reply.gaps.map(|gaps| gaps.stddev))),
+            ("llm.time_per_token_ms", ms(reply.time_per_token)),
+            ("llm.reply_chars", count(reply.reply_chars)),
+            ("llm.outcome", text(Some(reply.outcome.name()))),
+            ("llm.prefix_repeat", prefix_repeat.map(Value::DoubleValue)),
+            ("http.response.status_code", count(record.status.map(|status| status.as_u16()))),
+            ("gen_ai.request.model", text(model)),
+            ("gen_ai.response.model", text(reply.model.as_deref())),
+            ("gen_ai.provider.name", text(self.provider.as_deref())),
+            ("gen_ai.usage.input_tokens", count(reply.usage.input)),
+            ("gen_ai.usage.output_tokens", count(reply.usage.output)),
+            ("gen_ai.usage.cache_read.input_tokens", count(reply.usage.cached)),
+            ("gen_ai.usage.reasoning.output_tokens", count(reply.usage.reasoning)),
+            ("tokenglass.dialect", text(reply.dialect)),
+        ])
+    }
+}
+
+fn those_known(values: impl IntoIterator<Item = (&'static str, Option<Value>)>) -> Vec<KeyValue> {
+    let known = values.into_iter().filter(|(_, value)| value.is_some());
+    let pair = |(key, value): (&str, _)| KeyValue {
+        key: key.into(),
+        value: Some(AnyValue { value }),
+        ..Default::default()
+    };
+    known.map(pair).collect()
+}
+
+fn ms(duration: Option<Duration>) -> Option<Value> {
+    duration.map(|duration| Value::DoubleValue(duration.as_nanos() as f64 / 1e6))
+}
+
+fn count(number: Option<impl TryInto<i64>>) -> Option<Value> {
+    number?.try_into().ok().map(Value::IntValue)
+}
+
+fn text(name: Option<&str>) -> Option<Value> {
+    name.filter(|name| name.len() <= LONGEST_NAME).map(|name| Value::StringValue(name.into()))
+}
