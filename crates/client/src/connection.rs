@@ -22,7 +22,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(50);
 const MOST_STREAMS: usize = 100;
 const STREAM_WINDOW: u32 = 256 * 1024;
 /// Bounds what is buffered for each direction of an HTTP/1.1 connection, and so a response's head.
-const HTTP1_BUFFER: usize = 64 * 1024;
+const HTTP1_BUFFER: usize = 32 * 1024;
 
 /// Held by a connection and by each exchange on it.
 pub(crate) type Lease = Arc<Shared>;

@@ -21,7 +21,7 @@ use crate::{Settings, SpanCounts};
 /// Also how long an idle connection is kept: longer than common clients and proxies keep theirs.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
 /// Bounds what is buffered for each direction of an exchange, and so a request's head.
-const BUFFER: usize = 64 * 1024;
+const BUFFER: usize = 32 * 1024;
 
 /// Accepts connections until `stop`. Calls in flight may then go on until `cut`, which is first
 /// polled after `stop`.

@@ -1,0 +1,1 @@
+"""Measures what the tap adds to a stream, beside nginx and LiteLLM."""
