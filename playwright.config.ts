@@ -9,6 +9,7 @@ export default defineConfig({
   reporter: "list",
   projects: [
     { name: "unit", testDir: "tests/unit" },
+    { name: "tap", testDir: "tests/tap" },
     { name: "chromium", testDir: "tests/e2e", use: chromium(), grepInvert: /@firefox-only/ },
     { name: "firefox", testDir: "tests/e2e", use: firefox(), grep: /@firefox/ },
   ],

@@ -9,11 +9,9 @@ const target =
   process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../../target", import.meta.url));
 export const BINARY = process.env.TOKENGLASS_BIN ?? join(target, "debug/tokenglass");
 
-/** Runs `tokenglass serve` or `demo` on a free port, with a data folder of its own. */
-export async function startCollector({ command = "serve", config = "" } = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "tokenglass-"));
-  writeFileSync(join(folder, "tokenglass.toml"), config);
-  const child = spawn(BINARY, [command, "--listen", "127.0.0.1:0"], { cwd: folder });
+/** Runs a command that listens, on a free port. */
+export async function startTokenglass(args, options) {
+  const child = spawn(BINARY, [...args, "--listen", "127.0.0.1:0"], options);
   const exited = once(child, "exit");
 
   let output = "";
@@ -25,21 +23,36 @@ export async function startCollector({ command = "serve", config = "" } = {}) {
     };
     child.stdout.on("data", take);
     child.stderr.on("data", take);
-    exited.then(() => reject(new Error(`the collector ended: ${output}`)), reject);
+    exited.then(() => reject(new Error(`tokenglass ended: ${output}`)), reject);
   });
 
   return {
     url,
-    dataFolder: join(folder, "tokenglass-data"),
     output: () => output,
+    async stop() {
+      child.kill();
+      await exited;
+    },
+  };
+}
+
+/** Runs `tokenglass serve` or `demo` on a free port, with a data folder of its own. */
+export async function startCollector({ command = "serve", config = "" } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "tokenglass-"));
+  writeFileSync(join(folder, "tokenglass.toml"), config);
+  const { url, output, stop } = await startTokenglass([command], { cwd: folder });
+
+  return {
+    url,
+    dataFolder: join(folder, "tokenglass-data"),
+    output,
     async api(path) {
       const response = await fetch(`${url}/api/v1/${path}`);
       if (!response.ok) throw new Error(await response.text());
       return response.json();
     },
     async stop() {
-      child.kill();
-      await exited;
+      await stop();
       rmSync(folder, { recursive: true });
     },
   };
