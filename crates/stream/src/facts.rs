@@ -99,6 +99,16 @@ impl Facts {
         (self.is_finished, self.is_over) = (true, true);
     }
 
+    /// Takes a status in the words that OpenAI and Gemini share.
+    pub(crate) fn end_with(&mut self, status: &str) {
+        self.end();
+        match status {
+            "failed" => self.fail(),
+            "cancelled" => self.failure = Some(Outcome::Cancelled),
+            _ => {}
+        }
+    }
+
     /// A prefill of zero is an engine's way of not saying.
     pub(crate) fn set_engine(&mut self, queue: Option<Duration>, prefill: Option<Duration>) {
         if prefill.is_some_and(|prefill| !prefill.is_zero()) {

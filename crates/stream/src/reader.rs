@@ -95,9 +95,10 @@ impl Reader {
 }
 
 fn model_of(frame: &Value) -> Option<&str> {
-    let places = [frame, &frame["message"], &frame["response"]].map(|place| &place["model"]);
+    let places = [frame, &frame["message"], &frame["response"], &frame["interaction"]];
     places
         .into_iter()
+        .map(|place| &place["model"])
         .chain([&frame["modelVersion"]])
         .map(Value::text)
         .find(|name| !name.is_empty())

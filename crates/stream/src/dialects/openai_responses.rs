@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Dialect, Field, starts_with_any};
-use crate::facts::{Facts, Outcome, Usage};
+use crate::facts::{Facts, Usage};
 use crate::reader::Reader;
 
 pub(super) const DIALECT: Dialect = Dialect { name: "openai_responses", owns, read };
@@ -40,12 +40,7 @@ fn read(frame: &Value, reader: &mut Reader) {
 }
 
 fn read_ending(response: &Value, facts: &mut Facts) {
-    facts.end();
-    match response["status"].text() {
-        "failed" => facts.fail(),
-        "cancelled" => facts.failure = Some(Outcome::Cancelled),
-        _ => {}
-    }
+    facts.end_with(response["status"].text());
     let usage = &response["usage"];
     let details = usage["input_tokens_details"].or(&usage["input_token_details"]);
     facts.usage.update(Usage {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokenglass_stream::{Ending, Framing, Gaps, Measurement, Meter, Outcome};
+use tokenglass_stream::{Ending, Framing, Gaps, Measurement, Meter, Outcome, Usage};
 
 pub fn ms(ms: u64) -> Duration {
     Duration::from_millis(ms)
@@ -176,4 +176,16 @@ fn the_engine_outranks_server_timing() {
     meter.read(ms(1), b"data: {\"choices\":[],\"timings\":{\"prompt_ms\":80}}\n\n");
     let server = meter.finish(Ending::Closed).server;
     assert_eq!((server.queue, server.prefill), (Some(ms(12)), Some(ms(80))));
+}
+
+#[test]
+fn a_gemini_interaction_ends_with_its_status_and_usage() {
+    let usage = json!({"total_input_tokens": 9, "total_cached_tokens": 4,
+                       "total_output_tokens": 2, "total_thought_tokens": 3});
+    let interaction = json!({"model": "m-1", "status": "failed", "usage": usage});
+    let frame = json!({"event_type": "interaction.completed", "interaction": interaction});
+    let reply = measure(&[(1, format!("data: {frame}\n\n"))]);
+    assert_eq!((reply.outcome, reply.model.as_deref()), (Outcome::Error, Some("m-1")));
+    let Usage { input, cached, output, reasoning } = reply.usage;
+    assert_eq!([input, cached, output, reasoning], [9, 4, 5, 3].map(Some));
 }
