@@ -5,13 +5,14 @@ use std::hash::{BuildHasher, RandomState};
 
 use parking_lot::Mutex;
 
-const VENDORS: [&str; 11] = [
+const VENDORS: [&str; 12] = [
     "/completions",
     "/responses",
     "/v1/messages",
     ":generateContent",
     ":streamGenerateContent",
     ":streamRawPredict",
+    "/v1beta/interactions",
     "/api/chat",
     "/api/generate",
     "/chat-messages",

@@ -22,6 +22,8 @@ use crate::{Settings, SpanCounts};
 const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
 /// Bounds what is buffered for each direction of an exchange, and so a request's head.
 const BUFFER: usize = 32 * 1024;
+/// On one HTTP/2 connection. A gateway may send all its calls down one, and hyper allows 200.
+const MOST_STREAMS: u32 = 2048;
 
 /// Accepts connections until `stop`. Calls in flight may then go on until `cut`, which is first
 /// polled after `stop`.
@@ -36,6 +38,7 @@ pub async fn serve(
     let mut builder = auto::Builder::new(TokioExecutor::new());
     builder.http1().timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
     builder.http1().max_buf_size(BUFFER).http2().max_send_buf_size(BUFFER);
+    builder.http2().max_concurrent_streams(MOST_STREAMS);
     let (draining, mut connections) = (GracefulShutdown::new(), JoinSet::new());
 
     let mut stop = pin!(stop);
