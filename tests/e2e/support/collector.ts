@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type SpawnOptionsWithoutStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,13 +10,13 @@ const target =
 export const BINARY = process.env.TOKENGLASS_BIN ?? join(target, "debug/tokenglass");
 
 /** Runs a command that listens, on a free port. */
-export async function startTokenglass(args, options) {
+export async function startTokenglass(args: string[], options: SpawnOptionsWithoutStdio) {
   const child = spawn(BINARY, [...args, "--listen", "127.0.0.1:0"], options);
   const exited = once(child, "exit");
 
   let output = "";
-  const url = await new Promise((resolve, reject) => {
-    const take = (chunk) => {
+  const url = await new Promise<string>((resolve, reject) => {
+    const take = (chunk: Buffer) => {
       output += chunk;
       const address = /Listening +(\S+)\n/.exec(output)?.[1];
       if (address) resolve(`http://${address}`);
