@@ -1,0 +1,5 @@
+"""Tell Tokenglass a backend's share of the wait. Spans are in `tokenglass.otel`."""
+
+from tokenglass._timer import TurnTimer
+
+__all__ = ["TurnTimer"]
