@@ -18,6 +18,9 @@ export function traceTurn(request, response, reply) {
   const options = { kind: SpanKind.SERVER, attributes: { "faas.coldstart": turnsServed++ === 0 } };
   return tracer.startActiveSpan("POST /chat", options, parent, async (span) => {
     response.setHeader("server-timing", `traceparent;desc="${traceparent()}"`);
+    response.once("close", () => {
+      if (!response.writableFinished) span.setAttribute("tokenglass.outcome", "cancelled");
+    });
     const stopReporting = reportPausesUnder(context.active());
     try {
       await reply();

@@ -1,0 +1,21 @@
+import { expect } from "@playwright/test";
+import type { Turn } from "./rig";
+
+// Planted delays are multiples of 500 ms, so one that lands in the wrong phase always shows. A busy
+// machine only adds time; the small allowance below is for timers that round down.
+const ABOVE_MS = 400;
+const BELOW_MS = 25;
+
+export function expectPlanted(turn: Pick<Turn, "metrics">, planted: Record<string, number>) {
+  for (const [metric, ms] of Object.entries(planted)) {
+    const context = `${metric} in ${JSON.stringify(turn)}`;
+    expect(turn.metrics[metric], context).toBeGreaterThan(ms - BELOW_MS);
+    expect(turn.metrics[metric], context).toBeLessThan(ms + ABOVE_MS);
+  }
+}
+
+export function expectPhasesToAddUp({ metrics }: Turn) {
+  const phases = Object.entries(metrics).filter(([name]) => name.startsWith("phase."));
+  const sum = phases.reduce((total, [, ms]) => total + ms, 0);
+  expect(sum).toBeCloseTo(metrics["ttft.visible"], 1);
+}

@@ -1,0 +1,36 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+export type Program = Awaited<ReturnType<typeof startProgram>>;
+
+/** Starts a server, and waits until it prints its loopback address after `announcement`. */
+export async function startProgram(
+  [command, ...args]: string[],
+  announcement: string,
+  env: Record<string, string> = {},
+) {
+  // A bare environment, so that no key, proxy or exporter setting of the developer's applies.
+  const child = spawn(command, args, { env: { PATH: process.env.PATH, ...env } });
+  const closed = once(child, "close");
+  const address = new RegExp(`${announcement}.*?(127\\.0\\.0\\.1:\\d+)\\s`);
+  let log = "";
+  const url = await new Promise<string>((resolve, reject) => {
+    for (const output of [child.stdout, child.stderr]) {
+      output.on("data", (text) => {
+        log += text;
+        const found = address.exec(log);
+        if (found) resolve(`http://${found[1]}`);
+      });
+    }
+    closed.then(() => reject(new Error(`${command} ended:\n${log}`)), reject);
+  });
+  return {
+    url,
+    log: () => log,
+    signal: (signal: NodeJS.Signals) => child.kill(signal),
+    async stop() {
+      child.kill();
+      await closed;
+    },
+  };
+}
