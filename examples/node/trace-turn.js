@@ -19,7 +19,7 @@ export function traceTurn(request, response, reply) {
   return tracer.startActiveSpan("POST /chat", options, parent, async (span) => {
     response.setHeader("server-timing", `traceparent;desc="${traceparent()}"`);
     response.once("close", () => {
-      if (!response.writableFinished) span.setAttribute("tokenglass.outcome", "cancelled");
+      if (!response.writableFinished) span.setAttribute("llm.outcome", "cancelled");
     });
     const stopReporting = reportPausesUnder(context.active());
     try {

@@ -53,7 +53,7 @@ def test_a_stream_closed_from_another_context_is_cancelled(exported, caplog):
     assert trace.get_current_span() is trace.INVALID_SPAN
     contextvars.Context().run(stream.close)
     [span] = exported("llm")
-    assert span.attributes["tokenglass.outcome"] == "cancelled"
+    assert span.attributes["llm.outcome"] == "cancelled"
     assert span.status.status_code == trace.StatusCode.UNSET
     assert caplog.records == []
 

@@ -1,3 +1,6 @@
+import asyncio
+from contextlib import suppress
+
 import pytest
 from fastapi import FastAPI, Response
 from fastapi.testclient import TestClient
@@ -38,3 +41,26 @@ def test_other_requests_pass_untouched_and_leave_the_cold_start(exported, option
 
 def test_adds_nothing_when_tracing_is_off():
     assert client_of(tracing=False).post("/chat").headers["server-timing"] == "db;dur=3"
+
+
+@pytest.mark.parametrize(
+    ("more_body", "send_fails", "outcome"),
+    [(False, False, None), (True, False, "cancelled"), (False, True, "cancelled")],
+)
+def test_a_reader_who_leaves_before_the_end_cancels_the_turn(
+    tracer, exported, more_body, send_fails, outcome
+):
+    async def app(_scope, receive, send):
+        await send({"type": "http.response.body", "more_body": more_body})
+        await receive()
+
+    async def receive():
+        return {"type": "http.disconnect"}
+
+    async def send(_message):
+        if send_fails:
+            raise ConnectionResetError
+
+    with tracer.start_as_current_span("server"), suppress(ConnectionResetError):
+        asyncio.run(TurnMiddleware(app)({"type": "http", "method": "POST"}, receive, send))
+    assert exported("server")[0].attributes.get("llm.outcome") == outcome

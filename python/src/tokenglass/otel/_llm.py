@@ -72,7 +72,7 @@ def llm_span(model: str, *, provider: str | None = None) -> Iterator[LlmCall]:
     try:
         yield LlmCall(span)
     except (CancelledError, GeneratorExit):
-        span.set_attribute("tokenglass.outcome", "cancelled")
+        span.set_attribute("llm.outcome", "cancelled")
         raise
     except Exception as error:
         # Only the type, because a vendor's message can quote the prompt or the key.
