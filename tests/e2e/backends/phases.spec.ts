@@ -76,3 +76,18 @@ test("the wait for a client library's retry lands in the queue", async ({ rig, p
   await expectEachDelayInItsPhase(rig, page, backend.url, FIVE_MINUTES);
   expect(await rig.turns("witness:both")).toMatchObject([{ metrics: { retries: 1 } }]);
 });
+
+test("a tap before the backend shows the time before the backend's span as queue", async ({
+  rig,
+  page,
+}) => {
+  const model = await rig.model();
+  const backend = await rig.example("node", "spans", model.url);
+  const balancer = await rig.relay(backend.url);
+  const tap = await rig.tap(balancer.url, "backend");
+  await askDirectly(backend.url);
+
+  balancer.plan.thereMs = 500;
+  model.plan.prefillMs = 1000;
+  await expectEachDelayInItsPhase(rig, page, tap.url, FIVE_MINUTES);
+});

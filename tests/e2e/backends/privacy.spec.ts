@@ -102,7 +102,7 @@ for (const role of ["model", "backend"] as const) {
     await model.stop();
     expect(await call()).toMatch(/^502 /);
 
-    await eventually(async () => expect(await rig.turns()).toHaveLength(3));
+    await eventually(async () => expect(await rig.turns("status:401")).toHaveLength(1));
     await expectNoContent(rig, "mock-chat");
   });
 }
