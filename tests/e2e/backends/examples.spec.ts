@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
+import { expectPhasesToAddUp } from "../support/fixtures";
 import { marks } from "./support/marks";
 import { usage } from "./support/mock-model";
-import { expectPhasesToAddUp, expectPlanted } from "./support/planted";
+import { expectPlanted } from "./support/planted";
 import { ask, askDirectly, eventually, test } from "./support/rig";
 
 for (const example of ["fastapi", "node"] as const) {

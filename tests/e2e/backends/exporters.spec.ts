@@ -22,7 +22,7 @@ test("Python's exporters deliver over every transport and compression", async ({
   const apps = ["protobuf", "json", "grpc"].flatMap((transport) =>
     ["none", "gzip", "deflate"].map((compression) => `python-${transport}-${compression}`),
   );
-  const { delivered, complaints } = await exportFromPython(rig.collector, attributes);
+  const { delivered, complaints } = await exportFromPython(rig.collector.url, attributes);
   expect(complaints).toBe("");
   expect(delivered).toEqual(Object.fromEntries(apps.map((app) => [app, true])));
   await eventually(async () => expectOneTurnEach(await rig.turns(), apps));
@@ -33,7 +33,7 @@ test("Node's exporters deliver over every transport and compression", async ({ r
   for (const transport of ["protobuf", "json", "grpc"] as const) {
     for (const compression of ["none", "gzip"]) {
       const app = `node-${transport}-${compression}`;
-      await exportFromNode(rig.collector, { app, transport, compression, attributes });
+      await exportFromNode(rig.collector.url, { app, transport, compression, attributes });
       apps.push(app);
     }
   }

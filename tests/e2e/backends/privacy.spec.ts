@@ -15,10 +15,9 @@ function filesIn(folder: string) {
 
 /** `kept` is text that should be stored: finding it shows that the search can see into the files. */
 async function expectNoContent(rig: Rig, kept: string) {
-  // The write-ahead log is gone after a clean stop, and the last spans arrive during it.
-  const whileRunning = filesIn(rig.data);
-  await rig.stop();
-  const data = whileRunning + filesIn(rig.data);
+  await rig.stopParts();
+  // Read while the collector runs, so that its write-ahead log is there too.
+  const data = filesIn(rig.collector.dataFolder);
   const foundIn = (text: string) =>
     [kept, ...Object.values(marks)].filter((mark) =>
       text.toLowerCase().includes(mark.toLowerCase()),
@@ -54,7 +53,7 @@ test("content in a beacon's unknown fields is not kept", async ({ rig }) => {
     prompt: marks.prompt,
     reply: marks.reply,
   };
-  const response = await fetch(`${rig.collector}/v1/beacons?key=${marks.key}`, {
+  const response = await fetch(`${rig.collector.url}/v1/beacons?key=${marks.key}`, {
     method: "POST",
     headers: { "x-api-key": marks.key, referer: `http://localhost/?q=${marks.prompt}` },
     body: JSON.stringify({ version: 1, sent_at: Date.now(), turns: [turn], key: marks.key }),
@@ -75,8 +74,8 @@ for (const transport of ["protobuf", "json", "grpc"] as const) {
       [everyMark]: true,
     };
     const turn = { app: "kept-app", transport, compression: "none", attributes };
-    await exportFromNode(rig.collector, turn);
-    await exportFromNode(rig.collector, { ...turn, error: everyMark });
+    await exportFromNode(rig.collector.url, turn);
+    await exportFromNode(rig.collector.url, { ...turn, error: everyMark });
     await eventually(async () => expect(await rig.turns()).toHaveLength(2));
     await expectNoContent(rig, "kept-app");
   });

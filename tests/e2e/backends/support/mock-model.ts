@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { listen } from "./listen";
+import { startSite } from "../../support/site";
 import { marks } from "./marks";
 
 export const lastWord = "parcel";
@@ -16,7 +16,8 @@ export async function startMockModel() {
     onRequest: () => {},
   };
 
-  const server = await listen(async (request, response) => {
+  const site = await startSite();
+  site.on("/v1/chat/completions", async (request, response) => {
     const received = `${request.url} ${request.headers.authorization} ${await text(request)}`;
     plan.onRequest();
 
@@ -46,5 +47,5 @@ export async function startMockModel() {
     send({ choices: [], usage });
     response.end("data: [DONE]\n\n");
   });
-  return { ...server, plan };
+  return { ...site, plan };
 }

@@ -3,4 +3,3 @@ import { resolve } from "node:path";
 export const support = import.meta.dirname;
 export const repository = resolve(support, "../../../..");
 export const python = `${repository}/.venv/bin/python`;
-export const binary = process.env.TOKENGLASS_BIN ?? `${repository}/target/debug/tokenglass`;

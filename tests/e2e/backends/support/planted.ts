@@ -13,9 +13,3 @@ export function expectPlanted(turn: Pick<Turn, "metrics">, planted: Record<strin
     expect(turn.metrics[metric], context).toBeLessThan(ms + ABOVE_MS);
   }
 }
-
-export function expectPhasesToAddUp({ metrics }: Turn) {
-  const phases = Object.entries(metrics).filter(([name]) => name.startsWith("phase."));
-  const sum = phases.reduce((total, [, ms]) => total + ms, 0);
-  expect(sum).toBeCloseTo(metrics["ttft.visible"], 1);
-}

@@ -1,11 +1,11 @@
-import { request as send } from "node:http";
+import { type RequestListener, request as send } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { listen } from "./listen";
+import { startSite } from "../../support/site";
 
 /** A proxy that tells nobody of itself, and delays each POST on its way there and back. */
 export async function startRelay(upstream: string) {
   const plan = { thereMs: 0, backMs: 0 };
-  const server = await listen(async (request, response) => {
+  const forward: RequestListener = async (request, response) => {
     const { method, headers } = request;
     const { thereMs, backMs } = method === "POST" ? plan : { thereMs: 0, backMs: 0 };
     // Timers of one length fire in order, so the reply keeps its order and its rhythm.
@@ -18,6 +18,8 @@ export async function startRelay(upstream: string) {
       reply.on("end", () => later(() => response.end()));
     });
     request.pipe(forwarded.on("error", () => response.destroy()));
-  });
-  return { ...server, plan };
+  };
+  const site = await startSite();
+  for (const path of ["/", "/chat", "/v1/chat/completions"]) site.on(path, forward);
+  return { ...site, plan };
 }

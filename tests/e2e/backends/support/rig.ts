@@ -1,8 +1,9 @@
 import { test as base, expect, type Page } from "@playwright/test";
+import { BINARY, startCollector } from "../../support/collector";
+import { startProgram } from "../../support/program";
 import { marks } from "./marks";
 import { lastWord, startMockModel } from "./mock-model";
-import { binary, python, repository, support } from "./paths";
-import { startProgram } from "./program";
+import { python, repository, support } from "./paths";
 import { startRelay } from "./relay";
 
 export type Example = "fastapi" | "node";
@@ -16,18 +17,16 @@ export interface Turn {
   metrics: Record<string, number>;
 }
 
+interface Part {
+  stop(): unknown;
+}
+
 /** A collector of its own, and the parts that a test can chain in front of a model. */
 export class Rig {
-  private started: { stop(): Promise<void> }[] = [];
-  private logs: (() => string)[] = [];
-  collector = "";
+  private parts: Part[] = [];
+  private taps: { output(): string }[] = [];
 
-  constructor(readonly data: string) {}
-
-  async start() {
-    const command = [binary, "serve", "--data", this.data, "--listen", "127.0.0.1:0"];
-    this.collector = (await this.run(command, "Listening")).url;
-  }
+  constructor(readonly collector: Awaited<ReturnType<typeof startCollector>>) {}
 
   async model() {
     return this.keep(await startMockModel());
@@ -37,13 +36,15 @@ export class Rig {
     return this.keep(await startRelay(upstream));
   }
 
-  tap(upstream: string, role: "model" | "backend") {
-    const addresses = ["--upstream", upstream, "--collector", this.collector];
-    const tap = process.env.TOKENGLASS_TAP_BIN ?? binary;
-    return this.run(
-      [tap, "tap", "--role", role, ...addresses, "--listen", "127.0.0.1:0"],
+  async tap(upstream: string, role: "model" | "backend") {
+    const command = [process.env.TOKENGLASS_TAP_BIN ?? BINARY, "tap", "--role", role];
+    const addresses = ["--upstream", upstream, "--collector", this.collector.url];
+    const tap = await startProgram(
+      [...command, ...addresses, "--listen", "127.0.0.1:0"],
       "Listening",
     );
+    this.taps.push(tap);
+    return this.keep(tap);
   }
 
   /** SIGUSR2 makes the example collect garbage. */
@@ -55,57 +56,45 @@ export class Rig {
       example === "fastapi"
         ? [...uvicorn, "--app-dir", folder, `by_${mode}:app`]
         : [...node, `${folder}/by-${mode}.js`];
-    const program = await startProgram(command, "(?:running on|Chat at)", {
-      TOKENGLASS_COLLECTOR: this.collector,
+    const env = {
+      TOKENGLASS_COLLECTOR: this.collector.url,
       MODEL_BASE_URL: `${model}/v1`,
       MODEL: "mock-chat",
       MODEL_API_KEY: marks.key,
       OTEL_BSP_SCHEDULE_DELAY: "100",
       PORT: "0",
-    });
-    return this.keep(program);
-  }
-
-  async query(path: string) {
-    const response = await fetch(`${this.collector}/api/v1/${path}`);
-    expect(response.status).toBe(200);
-    return response.json();
+    };
+    return this.keep(await startProgram(command, "(?:running on|Chat at)", { env }));
   }
 
   /** Oldest first. */
   async turns(where?: string): Promise<Turn[]> {
-    return (await this.query(`turns?order=asc${where ? `&where=${where}` : ""}`)).turns;
+    return (await this.collector.api(`turns?order=asc${where ? `&where=${where}` : ""}`)).turns;
   }
 
   /** What the collector and the taps have printed. */
   log() {
-    return this.logs.map((log) => log()).join("\n");
+    return [this.collector, ...this.taps].map((program) => program.output()).join("\n");
   }
 
-  /** Last first, so that the collector is still there for the others' final spans. */
-  async stop() {
-    for (const part of this.started.splice(0).reverse()) await part.stop();
+  /** Stops all but the collector, which takes their last spans. */
+  async stopParts() {
+    for (const part of this.parts.splice(0).reverse()) await part.stop();
   }
 
-  private async run(command: string[], announcement: string) {
-    const program = await startProgram(command, announcement);
-    this.logs.push(program.log);
-    return this.keep(program);
-  }
-
-  private keep<Part extends { stop(): Promise<void> }>(part: Part) {
-    this.started.push(part);
+  private keep<Kept extends Part>(part: Kept) {
+    this.parts.push(part);
     return part;
   }
 }
 
 export const test = base.extend<{ rig: Rig }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from here.
-  rig: async ({}, use, testInfo) => {
-    const rig = new Rig(testInfo.outputPath("data"));
-    await rig.start();
+  rig: async ({}, use) => {
+    const rig = new Rig(await startCollector());
     await use(rig);
-    await rig.stop();
+    await rig.stopParts();
+    await rig.collector.stop();
   },
 });
 

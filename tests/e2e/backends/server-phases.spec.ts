@@ -1,5 +1,6 @@
 import { expect, type Page } from "@playwright/test";
-import { expectPhasesToAddUp, expectPlanted } from "./support/planted";
+import { expectPhasesToAddUp } from "../support/fixtures";
+import { expectPlanted } from "./support/planted";
 import { ask, askDirectly, eventually, type Rig, test } from "./support/rig";
 
 const FIVE_MINUTES = 5 * 60_000;

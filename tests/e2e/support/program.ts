@@ -1,16 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 
-export type Program = Awaited<ReturnType<typeof startProgram>>;
-
 /** Starts a server, and waits until it prints its loopback address after `announcement`. */
 export async function startProgram(
   [command, ...args]: string[],
   announcement: string,
-  env: Record<string, string> = {},
+  { cwd, env }: { cwd?: string; env?: Record<string, string> } = {},
 ) {
   // A bare environment, so that no key, proxy or exporter setting of the developer's applies.
-  const child = spawn(command, args, { env: { PATH: process.env.PATH, ...env } });
+  const child = spawn(command, args, { cwd, env: { PATH: process.env.PATH, ...env } });
   const closed = once(child, "close");
   const address = new RegExp(`${announcement}.*?(127\\.0\\.0\\.1:\\d+)\\s`);
   let log = "";
@@ -26,7 +24,7 @@ export async function startProgram(
   });
   return {
     url,
-    log: () => log,
+    output: () => log,
     signal: (signal: NodeJS.Signals) => child.kill(signal),
     async stop() {
       child.kill();
