@@ -1,4 +1,4 @@
-// The script time that the SDK adds to a streaming page, beside web-vitals and no script at all.
+// The script time that the SDK adds to a streaming page, beside web-vitals and an empty frame loop.
 
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -15,33 +15,31 @@ const SUBJECTS = {
   "No script": "",
   "web-vitals with attribution": `${WEB_VITALS}
     for (const name of ["onCLS", "onFCP", "onINP", "onLCP", "onTTFB"]) webVitals[name](() => {});`,
+  "An empty frame loop": "const loop = () => requestAnimationFrame(loop); onkeyup = loop;",
   Tokenglass: readFileSync("web/sdk/dist/tokenglass.js", "utf8"),
 };
 
-interface TraceEvent {
-  name: string;
-  ts: number;
-  tdur?: number;
-  dur?: number;
-  pid: number;
-  tid: number;
+interface ProfileNode {
+  id: number;
+  callFrame: { url: string };
+  hitCount?: number;
+  children?: number[];
 }
 
-/** The events under which Chromium runs any script: callbacks, and promise reactions. */
-const RUNS_SCRIPT = /^(FunctionCall|RunMicrotasks)$/;
-
-/** The processor time of the events that lie in no other, as a percentage of the stream's length. */
-function percentIn(events: TraceEvent[], pattern: RegExp): number {
-  let [micros, coveredUntil] = [0, 0];
-  for (const { ts, dur = 0, tdur = 0 } of events.filter(({ name }) => pattern.test(name))) {
-    if (ts < coveredUntil) continue;
-    coveredUntil = ts + dur;
-    micros += tdur;
-  }
-  return micros / (SECONDS * 10_000);
+/** Samples taken in the subject's code, or in a function of the browser that it called. */
+function samplesInSubject(nodes: ProfileNode[]): number {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const count = (node: ProfileNode | undefined, callerIsSubject: boolean): number => {
+    if (!node) return 0;
+    const { url } = node.callFrame;
+    const isSubject = url ? url.endsWith("/subject.js") : callerIsSubject;
+    const below = (node.children ?? []).map((id) => count(byId.get(id), isSubject));
+    return below.reduce((a, b) => a + b, isSubject ? (node.hitCount ?? 0) : 0);
+  };
+  return count(nodes[0], false);
 }
 
-/** Streams one reply, and returns the main thread's share in script and in all tasks. */
+/** Streams one reply, and returns the main thread's share in the subject and in all tasks. */
 async function measure(browser: Browser, script: string): Promise<[number, number]> {
   let beacons = 0;
   const site = await startSite(script, () => beacons++);
@@ -49,22 +47,26 @@ async function measure(browser: Browser, script: string): Promise<[number, numbe
   await page.goto(`http://127.0.0.1:${(site.address() as AddressInfo).port}/`);
   await page.locator("input").fill("Hello");
 
-  const categories = ["devtools.timeline", "disabled-by-default-devtools.timeline", "v8.execute"];
-  await browser.startTracing(page, { categories });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Profiler.enable");
+  await devtools.send("Profiler.start");
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   await page.keyboard.press("Enter");
   // The report is made after the stream, and belongs in the figure.
-  await new Promise((resolve) => setTimeout(resolve, (SECONDS + 1.5) * 1000));
-  const all: TraceEvent[] = JSON.parse(`${await browser.stopTracing()}`).traceEvents;
+  await new Promise((resolve) => setTimeout(resolve, (SECONDS + 1) * 1000));
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  const { profile } = await devtools.send("Profiler.stop");
   if ((await page.title()) !== "done" || beacons !== Number(script === SUBJECTS.Tokenglass)) {
     throw new Error("the reply did not finish, or was not measured");
   }
   await page.close();
   site.close();
 
-  const main = all.find(({ name }) => name === "Layout");
-  const events = all.filter(({ pid, tid }) => pid === main?.pid && tid === main.tid);
-  events.sort((a, b) => a.ts - b.ts);
-  return [percentIn(events, RUNS_SCRIPT), percentIn(events, /^RunTask$/)];
+  const secondsPerSample =
+    (profile.endTime - profile.startTime) / 1e6 / (profile.samples?.length ?? 0);
+  const inSubject = samplesInSubject(profile.nodes) * secondsPerSample;
+  const inTasks = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
+  return [(100 * inSubject) / SECONDS, (100 * inTasks) / SECONDS];
 }
 
 const median = (values: number[]): number =>
@@ -83,17 +85,15 @@ for (let round = 0; round < ROUNDS; round++) {
 await browser.close();
 
 console.log(`Main thread at ${TOKENS_PER_SECOND} tokens a second; median of ${ROUNDS} rounds.\n`);
-console.log(
-  "| Page with | Gzipped | Script | Script added | All tasks |\n|---|---:|---:|---:|---:|",
-);
-let [baseline, added] = [0, 0];
+console.log("| Page with | Gzipped | Own script time | All tasks |\n|---|---:|---:|---:|");
+let own = 0;
 for (const { name, script, shares } of runs) {
-  const inScript = median(shares.map(([share]) => share));
-  baseline ||= inScript;
-  added = inScript - baseline;
-  const percents = [inScript, added, median(shares.map(([, share]) => share))];
+  own = median(shares.map(([share]) => share));
+  const tasks = median(shares.map(([, share]) => share));
   const size = script && `${(gzipSync(script).length / 1000).toFixed(2)} kB`;
-  console.log(`| ${name} | ${size} | ${percents.map((one) => `${one.toFixed(2)}%`).join(" | ")} |`);
+  console.log(`| ${name} | ${size} | ${own.toFixed(2)}% | ${tasks.toFixed(1)}% |`);
 }
-console.log(`\nUnder ${TARGET_PERCENT}% added: ${added < TARGET_PERCENT ? "met" : "MISSED"}`);
-process.exitCode = Number(added >= TARGET_PERCENT);
+console.log(
+  `\nOwn script time under ${TARGET_PERCENT}%: ${own < TARGET_PERCENT ? "met" : "MISSED"}`,
+);
+process.exitCode = Number(own >= TARGET_PERCENT);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "./support/fixtures";
-import { delta, ENDING, play, tokens, untilClosed, usualReply, WORDS } from "./support/replies";
+import { delta, ENDING, play, tokens, usualReply, WORDS } from "./support/replies";
 import { startSite } from "./support/site";
 
 const CORS = { "access-control-allow-origin": "*", "access-control-allow-headers": "content-type" };
@@ -16,11 +16,11 @@ async function afterEnter(chat, page, task, argument) {
 
 test("cancelling the reader releases the connection @firefox", async ({ chat, page, site }) => {
   let isClosed = false;
-  const noteClose = (response) =>
-    untilClosed(response).then(() => {
-      isClosed = true;
-    });
-  site.on("/ask", play([...tokens(WORDS.slice(0, 3)), noteClose]));
+  const endless = async (response) => {
+    while (!response.destroyed) await sleep(50, response.write(delta({ content: " on" })));
+    isClosed = true;
+  };
+  site.on("/ask", play([...tokens(WORDS.slice(0, 3)), endless]));
   await chat.open();
   await chat.send();
   await expect(page.locator(".reply")).toContainText("foxes");
@@ -250,4 +250,15 @@ test("it works under a nonce policy with Trusted Types, through a path prefix be
     headers: { "content-security-policy": policy },
   };
   expect((await chat.measure({}, how)).metrics).toHaveProperty(["ttft.visible"]);
+});
+
+test("a body is unlocked after iterating or piping, as without the SDK", async ({ chat, page }) => {
+  await chat.open();
+  const locks = await afterEnter(chat, page, async () => {
+    const [iterated, piped] = [(await request("")).body, (await request("")).body];
+    for await (const _ of iterated) break;
+    await piped.pipeTo(new WritableStream());
+    return [iterated.locked, piped.locked];
+  });
+  expect(locks).toEqual([false, false]);
 });

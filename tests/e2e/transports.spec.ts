@@ -143,20 +143,20 @@ test("data, navigations, notifications and unprompted streams are not turns", as
   expect(await chat.stored()).toHaveLength(1);
 });
 
-test("a side request for a title does not take the reply's turn", async ({ chat, page, site }) => {
+test("a painted title does not take the reply's turn", async ({ chat, page, site }) => {
   site.on("/title", play([delta({ content: "A title" }), ENDING]));
   site.on("/ask", play(usualReply(300)));
   await chat.open();
   await page.evaluate(() => {
-    addEventListener("submit", async () =>
-      (await fetch("/title", { method: "POST" })).body.pipeTo(new WritableStream()),
-    );
+    addEventListener("submit", async () => {
+      const title = await fetch("/title", { method: "POST" });
+      for await (const _ of title.body) add("title", "A title");
+    });
   });
   await chat.send();
   await expect
     .poll(async () => (await chat.stored())[0]?.metrics["reply.chars"])
     .toBe(REPLY.length);
-  await sleep(3500);
   expectDelayOnlyIn(await chat.turn(1), "phase.wait");
 });
 
@@ -181,4 +181,15 @@ test("a retry is the same turn, and its wait runs from the key press", async ({
   expect(metrics["phase.other"]).toBeGreaterThan(400);
   expect(metrics["ttft.visible"]).toBeGreaterThan(metrics["phase.other"]);
   expect(metrics).not.toHaveProperty(["phase.input"]);
+});
+
+test("a chat in a shadow root", async ({ chat, page, site }) => {
+  site.on("/ask", play(usualReply(300)));
+  await chat.open();
+  await page.evaluate(() => {
+    const host = document.body.appendChild(document.createElement("div"));
+    host.attachShadow({ mode: "open" }).append(input.form, main);
+  });
+  await chat.send();
+  expectDelayOnlyIn(await chat.turn(), "phase.wait");
 });

@@ -20,7 +20,9 @@ function read(contentType, reads) {
     if (text) firstAnswer ??= index;
   });
   const parse = createBodyParser(contentType, facts, createFrameReader(facts, onOutput), onOutput);
-  for (; index < reads.length; index++) parse(Buffer.from(reads[index]));
+  const decoder = new TextDecoder();
+  for (; index < reads.length; index++)
+    parse(decoder.decode(Buffer.from(reads[index]), { stream: true }));
   parse();
 
   const [measures] = readUsage(facts.numbers);
@@ -67,3 +69,49 @@ test("a frame without an end does not grow without bound, and later frames are s
   const good = 'data: {"choices":[{"delta":{"content":"Hi"}}]}\n\n';
   expect(read("text/event-stream", [...reads, good]).summary.answer).toBe("Hi");
 });
+
+const events = (...frames) => frames.map((frame) => `data: ${JSON.stringify(frame)}\n\n`);
+const textDelta = (delta) => ({ type: "text-delta", delta });
+const toolOutput = (output) => ({ type: "tool-output-available", output });
+
+for (const [name, frames, expected] of [
+  [
+    "a tool's data decides neither the outcome nor the model",
+    [
+      { type: "start-step" },
+      toolOutput({ status: "cancelled", done: true, model: "A car" }),
+      textDelta("Hi"),
+    ],
+    { answer: "Hi", outcome: "truncated", model: undefined },
+  ],
+  [
+    "a call that finished is not the end where another follows",
+    [
+      { choices: [{ delta: {}, finish_reason: "tool_calls" }] },
+      { choices: [{ delta: { content: "Hi" } }] },
+    ],
+    { answer: "Hi", outcome: "truncated" },
+  ],
+  [
+    "padding, and a token that is given twice",
+    [{ choices: [{ text: "Hi", delta: { content: "Hi" } }], p: "abcdef" }],
+    { answer: "Hi" },
+  ],
+  [
+    "AG-UI's reasoning, tools and errors",
+    [
+      { type: "RUN_STARTED", runId: "r" },
+      { type: "REASONING_MESSAGE_CONTENT", delta: "Hm" },
+      { type: "TOOL_CALL_ARGS", delta: "{}" },
+      { type: "TEXT_MESSAGE_CONTENT", delta: "Hi" },
+      { type: "RUN_ERROR", message: "Broken" },
+    ],
+    { answer: "Hi", outcome: "error" },
+  ],
+  ["a job's progress is no vendor's stream", [{ task_id: "a", progress: 10 }], { isKnown: false }],
+]) {
+  test(name, () => {
+    const { summary } = read("text/event-stream", events(...frames));
+    expect(summary).toEqual({ ...summary, ...expected });
+  });
+}

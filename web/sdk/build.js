@@ -13,7 +13,7 @@ const membersIn = (...files) =>
   );
 
 // Only the members of the SDK's inner records are shortened. Terser spares those of the DOM too.
-const inner = membersIn("turn/turn", "capture/gestures", "capture/response", "stream/facts");
+const inner = membersIn("turn/turn", "capture/gestures", "stream/facts");
 const properties = { regex: new RegExp(`^(${inner.join("|")})$`), reserved: membersIn("types") };
 
 const bundle = await build({

@@ -81,6 +81,25 @@ const transports = {
   async whole(prompt, show) {
     show((await (await request(prompt)).json()).result.body);
   },
+  xhr(prompt, show) {
+    const xhr = new XMLHttpRequest();
+    let shown = 0;
+    xhr.onreadystatechange = () => {
+      const events = xhr.responseText.split("\n\n").slice(0, -1);
+      for (; shown < events.length; shown++) show(textOf(events[shown].slice("data: ".length)));
+    };
+    xhr.open("POST", app.url);
+    xhr.send(JSON.stringify({ prompt }));
+    window.xhr = xhr;
+  },
+  async webSocket(prompt, show) {
+    if (!window.socket) {
+      window.socket = new WebSocket(app.url);
+      await new Promise((resolve) => socket.addEventListener("open", resolve));
+    }
+    socket.onmessage = ({ data }) => show(textOf(data.replace(/^42\[".*?",(.*)]$|^2$/, "$1")));
+    socket.send(JSON.stringify({ prompt }));
+  },
   eventSource(_, show) {
     const source = new EventSource(app.url);
     window.source = source;

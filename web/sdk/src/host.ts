@@ -10,7 +10,10 @@ export function log(...parts: unknown[]): void {
   if (isDebugging) console.log("[tokenglass]", ...parts);
 }
 
-export const now = (): number => performance.now();
+/** Looking it up on the window each time would cost as much as reading it. */
+const clock = globalThis.performance;
+
+export const now = (): number => clock.now();
 
 /** Makes a function that never throws. Every way into the SDK goes through one. */
 export function safe<A extends unknown[], R>(
@@ -51,7 +54,7 @@ export function hook(
 ): void {
   const original: Method | undefined = (target as Record<string | symbol, Method>)[name];
   if (!original) return;
-  const value = (...args: unknown[]) => replacement(original.bind(target), ...args);
+  const value = replacement.bind(null, original.bind(target));
   Object.defineProperty(target, name, { value, configurable: true, writable: true });
 }
 
@@ -63,7 +66,11 @@ export function peek<T>(
 ): Promise<T> {
   return promise.then(
     (value) => {
-      safe(onValue)(value);
+      try {
+        onValue(value);
+      } catch (error) {
+        log(error);
+      }
       return value;
     },
     (error) => {

@@ -32,8 +32,10 @@ export interface Watch extends TurnOptions {
 }
 
 export interface Options extends Context {
-  /** The collector's URL, or a path prefix on this origin that leads to it. */
-  endpoint?: string;
+  /** The collector's URL, or a path prefix on this origin that leads to it. False sends nothing. */
+  endpoint?: string | false;
+  /** Runs beside any other copy of the SDK on the page, as a tool that is injected must. */
+  isolated?: boolean;
   watch?: Watch[];
   /** The share of turns to measure, from 0 to 1. */
   sampleRate?: number;

@@ -1,17 +1,8 @@
-import { listen, now, peek, randomHex, safe } from "../host";
-import { outcomeAtClose } from "../stream/facts";
-import { createBodyParser } from "../stream/parser";
-import { readServerTiming } from "../stream/server-timing";
+import { listen, peek, randomHex, safe } from "../host";
 import { type BeginTurn, matches } from "../turn/tracker";
 import type { Options } from "../types";
+import { beginRequest, readHeaders } from "./http";
 import { observeBody } from "./response";
-
-/** Applied to the URL and the body together. */
-const CHAT_REQUEST = /"stream": ?true|"messages"|^[^ ?]*\/(chat|completions)[ ?]/;
-const STREAM_TYPE = /stream$|stream;|ndjson|jsonl/;
-/** Types that a stream may hide behind. Pages, server components and media are not among them. */
-const LOOSE_TYPE = /^$|plain|json/;
-const NOT_STREAMED = "not streamed; see watch";
 
 type FetchArguments = Parameters<typeof fetch>;
 
@@ -20,60 +11,41 @@ export function captureFetch(beginTurn: BeginTurn, trace: Options["trace"]): typ
   const follow = safe((args: FetchArguments) => {
     const [input, init] = args;
     const request = input instanceof Request ? input : undefined;
-    const sendsData = !/get/i.test(init?.method ?? request?.method ?? "get");
-    const url = new URL(request?.url ?? `${input}`, document.baseURI).href;
-    const turn = beginTurn(url, sendsData, sendsData && CHAT_REQUEST.test(`${url} ${init?.body}`));
+    const turn = beginRequest(
+      beginTurn,
+      request?.url ?? input,
+      init?.method ?? request?.method,
+      init?.body,
+    );
     if (!turn) return;
-    const { facts } = turn;
 
     const ownHeaders = () => new Headers(args[1]?.headers ?? request?.headers);
     const isTraced =
-      trace === true ? turn.isLikely && url.startsWith(`${origin}/`) : trace && matches(trace, url);
+      trace === true
+        ? turn.isLikely && turn.url?.startsWith(`${origin}/`)
+        : trace && matches(trace, turn.url);
     if (isTraced && !ownHeaders().has("traceparent")) {
       const traceparent = `00-${randomHex(32)}-${randomHex(16)}-01`;
       args[1] = { ...init, headers: [...ownHeaders(), ["traceparent", traceparent]] };
     }
     // Tracing libraries beneath this hook add their header later, so it is read late.
     const adoptTrace = () => {
-      facts.traceparent ??= ownHeaders().get("traceparent");
+      turn.facts.traceparent ??= ownHeaders().get("traceparent");
     };
 
     const signal = init?.signal ?? request?.signal;
     const onFailure = (): void => {
       adoptTrace();
-      if (!turn.endedAt) turn.brokeAt = now();
-      turn.endAs(signal?.aborted ? "cancelled" : turn.outputReads[0] ? "truncated" : "error");
+      turn.endAs(
+        signal?.aborted && signal.reason?.name !== "TimeoutError" ? "cancelled" : "broken",
+      );
     };
     listen(signal, "abort", turn.signal, onFailure);
 
-    const onResponse = (response: Response) => {
-      const { headers } = response;
-      const type = headers.get("content-type") ?? "";
-      const isStream = STREAM_TYPE.test(type);
-      const isReply = isStream || turn.isWatched;
-      turn.readAt = now();
-      turn.ownLabels.status = response.status;
+    const onResponse = (response: Response): void => {
       adoptTrace();
-      readServerTiming(headers.get("server-timing") ?? "", facts);
-      if (!response.ok) return turn.endAs("error");
-      if (!isReply && (!LOOSE_TYPE.test(type) || headers.has("content-length"))) {
-        return turn.giveUp(NOT_STREAMED);
-      }
-      turn.isLikely ||= isStream && sendsData && !!turn.gesture.typed;
-
-      const parse = createBodyParser(type, facts, turn.readFrame, turn.onOutput);
-      observeBody(response, {
-        onAsk() {
-          turn.askedAt = now();
-        },
-        onChunk(chunk) {
-          if (typeof chunk === "string" && !isReply) return turn.giveUp(NOT_STREAMED);
-          turn.timeRead(() => parse(chunk));
-          if (chunk === undefined) turn.endAs(outcomeAtClose(facts));
-        },
-        onFailure,
-        onCancel: () => turn.endAs("cancelled"),
-      });
+      const parse = readHeaders(turn, response.status, (name) => response.headers.get(name));
+      if (parse) observeBody(response, turn, parse, onFailure);
     };
     return [onResponse, onFailure] as const;
   });

@@ -13,7 +13,11 @@ export interface Gesture {
   pressedAt: number;
   /** What the person had typed. It stays in memory. */
   typed: string;
+  /** The shadow root that it was typed in, if any. */
+  root?: Node;
   feedbackAt?: number;
+  /** The length of the reply that has been reported. */
+  reportedChars?: number;
   /** The app has taken over with `startTurn()`, or a reply has been reported. */
   isSpent?: boolean;
   /** When an earlier request ended without an answer: a failed attempt, or a tool call. */
@@ -30,12 +34,14 @@ export function watchGestures(signal: AbortSignal, isMeasuring: () => unknown): 
   let editedField: Field | undefined;
   let isEnterDown = false;
 
-  const isRecent = (gesture?: Gesture) => gesture && now() - gesture.pressedAt < GESTURE_MS;
+  const isRecent = (gesture?: Gesture) =>
+    gesture && now() - (gesture.unansweredAt ?? gesture.pressedAt) < GESTURE_MS;
 
   const begin = (event?: Event): Gesture => {
     const gesture: Gesture = {
       id: randomHex(32),
       seq: 0,
+      root: editedField?.getRootNode(),
       // The event's own time, since a busy page runs its handlers late.
       pressedAt: event?.timeStamp ?? now(),
       typed: (editedField?.isConnected && (editedField.value ?? editedField.textContent)) || "",

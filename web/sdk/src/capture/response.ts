@@ -1,24 +1,35 @@
-import { hook, peek } from "../host";
-
-export interface BodyListener {
-  /** The app has asked for more. */
-  onAsk(): void;
-  /** Gets nothing at the end. A body that the app reads whole comes as one string. */
-  onChunk(chunk?: BufferSource | string): void;
-  onFailure(): void;
-  onCancel(): void;
-}
+import { hook, now, peek } from "../host";
+import type { BodyParser } from "../stream/parser";
+import type { Turn } from "../turn/turn";
+import { NOT_STREAMED } from "./http";
 
 /**
- * Shows `listener` what the app reads from a response, as the app reads it.
+ * Shows `turn` what the app reads from a response, as the app reads it.
  *
  * A clone would keep the connection open and buffer without bound, and a rebuilt Response would
  * lose its URL and type. So the app keeps the browser's own objects, with hooks on their methods.
  */
-export function observeBody(response: Response, listener: BodyListener): void {
-  const { onAsk, onChunk, onFailure, onCancel } = listener;
+export function observeBody(
+  response: Response,
+  turn: Turn,
+  parse: BodyParser,
+  onFailure: () => void,
+): void {
+  const decoder = new TextDecoder();
   /** After a tee, the branch that is read first speaks for both. */
   let followed: ReadableStream | undefined;
+
+  turn.isUnread = true;
+  const onAsk = (): void => {
+    turn.isUnread = false;
+    turn.askedAt = now();
+  };
+  const onRead = ({ done, value }: ReadableStreamReadResult<BufferSource>): void => {
+    // The app may reuse or transfer its buffer before the batch is parsed.
+    const bytes = done ? undefined : (value as Uint8Array).slice();
+    turn.timeRead(() => parse(bytes && decoder.decode(bytes, { stream: true })));
+    if (done) turn.endAs();
+  };
 
   const observe = (stream: ReadableStream | null): void => {
     if (!stream) return;
@@ -26,68 +37,78 @@ export function observeBody(response: Response, listener: BodyListener): void {
       followed ??= stream;
       return followed === stream;
     };
-    const reportCancel = (cancel: (reason: unknown) => unknown, reason: unknown) => {
-      if (isFollowed()) onCancel();
-      return cancel(reason);
-    };
+    const hookCancel = (target: object, name: string): void =>
+      hook(target, name, (cancel, reason) => {
+        if (isFollowed()) turn.endAs("cancelled");
+        return cancel(reason);
+      });
+    // Releasing a reader rejects its pending read, though the stream goes on.
+    const onRejection = () => stream.locked && onFailure();
+    /** A reader and an async iterator differ only in the names of their methods. */
+    const hookReading = (opener: string | symbol, next: string, cancel: string): void =>
+      hook(stream, opener, (open, options) => {
+        const reader = open(options);
+        if (!options?.preventCancel) hookCancel(reader, cancel);
+        hook(reader, next, (read, ...args) => {
+          if (!isFollowed()) return read(...args);
+          onAsk();
+          // An iterator lets go of the stream before it rejects.
+          return peek(read(...args), onRead, next === "read" ? onRejection : onFailure);
+        });
+        return reader;
+      });
 
-    hook(stream, "cancel", reportCancel);
+    hookCancel(stream, "cancel");
+    hookReading("getReader", "read", "cancel");
+    for (const opener of ["values", Symbol.asyncIterator]) hookReading(opener, "next", "return");
     hook(stream, "tee", (tee) => {
       const branches = tee();
       branches.forEach(observe);
       return branches;
     });
-    hook(stream, "getReader", (getReader, options) => {
-      const reader = getReader(options);
-      hook(reader, "cancel", reportCancel);
-      hook(reader, "read", (read, ...args) => {
-        if (!isFollowed()) return read(...args);
-        onAsk();
-        return peek<ReadableStreamReadResult<BufferSource>>(
-          read(...args),
-          (result) => onChunk(result.done ? undefined : result.value),
-          // Releasing a reader rejects its pending read, though the stream goes on.
-          () => stream.locked && onFailure(),
-        );
-      });
-      return reader;
-    });
-    // These read natively, past any hook, so they get a relay that reads only when they do.
-    for (const name of ["pipeThrough", "pipeTo", "values", Symbol.asyncIterator]) {
-      hook(stream, name, (original, ...args) =>
+    // Pipes read natively, past any hook, so they get a relay that reads only when they do.
+    for (const name of ["pipeThrough", "pipeTo"] as const) {
+      hook(stream, name, (pipe, target, options) =>
         // With preventCancel the app means to read on, which the relay's lock would prevent.
-        args.at(-1)?.preventCancel
-          ? original(...args)
-          : relay(stream)[name as "tee"](...(args as [])),
+        options?.preventCancel ? pipe(target, options) : relay(stream)[name](target, options),
       );
     }
   };
 
   observe(response.body);
-  // Cloning gives the original a new body.
   hook(response, "clone", (clone) => {
+    const { body } = response;
     const copy = clone();
-    observe(response.body);
+    // Chromium gives the original a new body.
+    if (response.body !== body) observe(response.body);
     return copy;
   });
   for (const name of ["text", "json"]) {
-    const onWhole = (whole: unknown) => {
-      onChunk(typeof whole === "string" ? whole : JSON.stringify(whole));
-      onChunk();
+    const onWhole = (whole: string): void => {
+      turn.timeRead(() => parse(name === "json" ? JSON.stringify(whole) : whole));
+      onRead({ done: true, value: undefined });
     };
-    hook(response, name, (readWhole) => peek(readWhole(), onWhole, onFailure));
+    hook(response, name, (readWhole) => {
+      onAsk();
+      if (turn.isReply) return peek(readWhole(), onWhole, onFailure);
+      turn.giveUp(NOT_STREAMED);
+      return readWhole();
+    });
   }
 }
 
 function relay(source: ReadableStream): ReadableStream {
   const reader = source.getReader();
+  const release = () => reader.releaseLock();
   return new ReadableStream(
     {
       pull: (controller) =>
-        reader
-          .read()
-          .then(({ done, value }) => (done ? controller.close() : controller.enqueue(value))),
-      cancel: (reason) => reader.cancel(reason),
+        reader.read().then(({ done, value }) => {
+          if (!done) return controller.enqueue(value);
+          release();
+          controller.close();
+        }),
+      cancel: (reason) => reader.cancel(reason).finally(release),
     },
     { highWaterMark: 0 },
   );

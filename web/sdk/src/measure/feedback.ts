@@ -20,5 +20,5 @@ export function watchFeedback(gesture: Gesture, isWanted: () => unknown): void {
       if (element && !changed[ELEMENTS_CHECKED]) changed.push(element);
     }
   };
-  const observer = observeMutations(onMutations, ["class", "style", "hidden"]);
+  const observer = observeMutations(gesture, onMutations, ["class", "style", "hidden"]);
 }

@@ -8,8 +8,17 @@ export type Piece = [start: number, end: number, arrivedAt: number];
 export const lettersOf = (text: string | null): string =>
   (text ?? "").toLowerCase().replace(/[^\p{L}\p{N}\p{So}]|[■-◿▀-▟]/gu, "");
 
-export const changedNodes = (records: MutationRecord[]): Node[] =>
-  records.flatMap(({ target, addedNodes }) => (target instanceof Text ? target : [...addedNodes]));
+/** This runs in every frame, where plain loops cost a fraction of what spreading does. */
+export function changedNodes(records: MutationRecord[]): Node[] {
+  const nodes: Node[] = [];
+  for (const record of records) {
+    const { addedNodes } = record;
+    const count = addedNodes.length;
+    if (!count && record.type === "characterData") nodes.push(record.target);
+    for (let index = 0; index < count; index++) nodes.push(addedNodes[index] as Node);
+  }
+  return nodes;
+}
 
 const textsIn = (node: Node): Text[] =>
   node instanceof Text ? [node] : [...node.childNodes].flatMap(textsIn);

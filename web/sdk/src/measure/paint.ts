@@ -1,3 +1,4 @@
+import type { Gesture } from "../capture/gestures";
 import { now, safe } from "../host";
 
 /**
@@ -24,15 +25,17 @@ export function isShown(element: Element): boolean {
 
 /** Observes changes of text, and of the attributes named. */
 export function observeMutations(
+  { root }: Gesture,
   onRecords: (records: MutationRecord[]) => void,
   attributeFilter?: string[],
 ): MutationObserver {
   const observer = new MutationObserver(safe(onRecords));
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    characterDataOldValue: true,
-    attributeFilter,
-  });
+  for (const node of [document, root ?? document])
+    observer.observe(node, {
+      subtree: true,
+      childList: true,
+      characterDataOldValue: true,
+      attributeFilter,
+    });
   return observer;
 }

@@ -1,23 +1,23 @@
 // One reader serves every dialect, known or not. Vendors differ in shape, but name things alike,
 // so a string is judged by its own key and by the names and types on the way to it.
+// No pattern here may look behind: Safari before 16.4 would refuse the app's whole bundle.
 
 import type { OnOutput, StreamFacts } from "./facts";
 
-const KNOWN =
-  /"(choices|candidates|blockReason|task_id|(response|step)\.\w+.*|message_start|start-step|text-delta)"|"created_at".*"done"/;
-const FINISHING =
-  /^(done|end|finish|complete)$|^(message|response|interaction|workflow)[._](stop|end|done|failed|finish|(in)?complete)/;
-const HAS_FINISH_REASON = /"finish_?reason": ?"\w|"done": ?true/i;
-const HAS_FAILED = /"(status|finish_reason)": ?"(failed|error|insufficient)/;
+/** Kinds of event that only a known dialect has, and kinds that end a reply. */
+const KNOWN_KIND = /^(response\.|step\.|message_start|start-step|text-delta|RUN_STARTED)/;
+const LAST_KIND =
+  /^(done|end|finish|complete)$|^(message|response|interaction|workflow|run|task)[._](stop|end|done|failed|finish|(in)?complete)/i;
 
+/** Keys that hold content. One letter is an index or a terse name, but "p" is padding. */
 const CONTENT_KEY =
-  /(text|content|delta|token|answer|message|response|output|completion|chunk|reply|refusal|data|reasoning|thinking|thought|json|arguments|transcript|audio|name|^.)$/i;
+  /(text|content|delta|token|answer|message|response|output|completion|chunk|reply|refusal|data|reasoning|thinking|thought|json|arguments|transcript|audio|name|^[^p])$/i;
 /** In a frame of an unknown dialect that has no such key, any but these may hold content. */
 const NOT_LABEL_KEY = /^(?!.*(id|type|event|role|model|_at)$)/i;
 /** Events and fields that announce, repeat or describe the reply. */
 const NOT_CONTENT =
-  /(?<!input-)start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|logprobs|^data-|-output|^(conversation|session|node|user)[._]/;
-const NOT_ANSWER = /reason|think|thought|tool|function|argument|json|audio|inline/;
+  /^(?!tool-input)\S*start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|log(probs| )|human|snapshot|-output|^(data-|values|(conversation|session|node|user)[._])/i;
+const NOT_ANSWER = /reason|think|thought|tool|_call|function|argument|json|audio|inline/i;
 
 // biome-ignore lint/suspicious/noExplicitAny: frames are foreign JSON.
 type Json = any;
@@ -32,23 +32,21 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
   const visit = (value: Json, key: string, path: string): void => {
     if (typeof value === "number") {
       // The opening count of output tokens is a placeholder.
-      if (/usage|timings|metrics|eval|_duration/.test(path) && !/start.*output/.test(path)) {
+      if (/usage|timings|metrics|eval|_duration/.test(path) && !/tool|start.*output/.test(path)) {
         facts.numbers[key] = value;
       }
     } else if (typeof value === "object") {
       const kind = value?.thought === true ? "thought" : (value?.type ?? "");
       for (const name in value) visit(value[name], name, `${path} ${kind} ${name}`);
-    } else if (typeof value === "string") {
-      if (/^model(Version)?$/.test(key)) facts.modelName ||= value;
-      if (!contentKey.test(key)) return;
+    } else if (typeof value === "string" && contentKey.test(key)) {
       hasContentKey = true;
       if (!value || NOT_CONTENT.test(path)) return;
-      if (NOT_ANSWER.test(path)) {
-        facts.hasThought = true;
-        onOutput("");
-      } else if (!/name$/i.test(key)) {
-        onOutput(value);
-      }
+      const isAnswer = !NOT_ANSWER.test(path);
+      if (isAnswer && /name$/i.test(key)) return;
+      facts.hasThought ||= !isAnswer;
+      // A backend may run a tool after one call has finished, and go on with another.
+      facts.isFinished = false;
+      onOutput(isAnswer ? value : "");
     }
   };
 
@@ -58,23 +56,34 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
       // A token such as 42 is text that happens to be valid JSON.
       if (/^[{["]/.test(data)) frame = JSON.parse(data);
     } catch {}
+    const choice = (frame.choices ?? frame.candidates)?.[0];
+    const about = frame.response ?? frame.interaction ?? frame.message;
     const kind =
       data === "[DONE]" ? "done" : `${frame.type ?? frame.event ?? frame.event_type ?? event}`;
-    const isLast = FINISHING.test(kind);
-    facts.isKnown ||= KNOWN.test(data);
-    if (isLast || HAS_FINISH_REASON.test(data)) {
-      facts.isFinished = true;
-      if (HAS_FAILED.test(data)) facts.failure = "error";
-    }
-    if (/"(type|status)": ?"(abort|cancelled)"/.test(data)) facts.failure = "cancelled";
-    if (frame.error || kind === "error" || data.includes('"blockReason"')) facts.failure = "error";
+    const isLast = LAST_KIND.test(kind);
+    const reason = choice?.finish_reason ?? choice?.finishReason;
+    const status = isLast && (about ?? frame.data)?.status;
 
+    facts.isKnown ||= !!(
+      KNOWN_KIND.test(kind) ||
+      (frame.choices ?? frame.candidates ?? frame.promptFeedback) ||
+      (frame.event && frame.task_id) ||
+      (frame.model && frame.done !== undefined)
+    );
+    if (facts.isKnown) facts.modelName ||= frame.model ?? frame.modelVersion ?? about?.model;
+    if (kind === "abort" || status === "cancelled") facts.failure = "cancelled";
+    const hasFailed = /^(run_)?error|^failed|^insufficient/i.test(status || reason || kind);
+    if (hasFailed || frame.error || frame.promptFeedback?.blockReason) facts.failure = "error";
+    // Some vendors give each token twice.
+    if (choice?.delta) choice.text = "";
+
+    // Among a vendor's frames, one that is not JSON is damaged.
+    const isMuted = isLast || facts.failure || (facts.isKnown && frame === data);
     hasContentKey = false;
     for (contentKey of [CONTENT_KEY, NOT_LABEL_KEY]) {
-      // Among a vendor's frames, one that is not JSON is damaged.
-      const isDamaged = facts.isKnown && frame === data;
-      visit(frame, "text", isLast || isDamaged || facts.failure ? "done" : kind);
+      visit(frame, "text", isMuted ? "done" : kind);
       if (hasContentKey || facts.isKnown) break;
     }
+    if (isLast || reason || frame.done === true) facts.isFinished = true;
   };
 }

@@ -9,7 +9,7 @@ export function skipLead(onOutput: OnOutput): OnOutput {
     // Of an open tag's text only the end is kept, which may be half of the closing tag.
     lead = (lead + text)
       .replace(/^\s*(<think>.*?<\/think>\s*)?/s, "")
-      .replace(/(?<=^<think>).*(?=.{8})/s, "");
+      .replace(/^(<think>).*(?=.{8})/s, "$1");
     hasBegun = !"<think>".startsWith(lead.slice(0, 7));
     onOutput(hasBegun ? lead : "");
   };

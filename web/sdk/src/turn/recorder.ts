@@ -1,9 +1,9 @@
-import { listen, log, now, safe } from "../host";
+import { listen, log, now, onAbort, safe } from "../host";
 import { watchEntries } from "../measure/entries";
 import { watchMainThread } from "../measure/main-thread";
 import { followReply } from "../measure/reply";
 import { gapsOf, keep, quantile } from "../measure/series";
-import type { StreamFacts } from "../stream/facts";
+import { outcomeAtClose, type StreamFacts } from "../stream/facts";
 import { createFrameReader } from "../stream/frames";
 import { skipLead } from "../stream/think-tags";
 import type { Request, Turn } from "./turn";
@@ -15,24 +15,47 @@ const INATTENTION_MS = 50;
 const ENTRIES_MS = 100;
 const SETTLING_MS = 500;
 const FIRST_PAINT_MS = 3000;
-/** A request is given up when it goes unread, or does not show itself to be a turn, for so long. */
+/** A body that goes unread for this long is left alone, and a reply on a silent socket is over. */
+const UNREAD_MS = 3000;
+/** A request is given up when it does not show itself to be a turn for this long. */
 const DOUBT_MS = 20_000;
 /** Vendors hold a queued request for up to ten minutes. */
 const SILENCE_MS = 600_000;
+const BATCH_JOBS = 32;
 
 /** Records a request until its reply has settled. `onDone` is not called for one that is no turn. */
 export function record(request: Request, onDone: () => void): Turn {
   const controller = new AbortController();
   const { signal } = controller;
+  const { gesture, sendsData } = request;
   const facts: StreamFacts = { numbers: {} };
   const outputReads: number[] = [];
-  let outputs = 0;
+  const batch: (() => void)[] = [];
+  let [outputs, parsedReadAt, brokeAt] = [0, 0, 0];
+
+  const runBatch = safe(() => {
+    for (const job of batch.splice(0)) job();
+  });
 
   const onOutput = skipLead((answer) => {
     outputs++;
     turn.answerChars += answer.length;
-    if (answer) onAnswer(answer);
+    if (answer) onAnswer(answer, parsedReadAt);
   });
+
+  /** Notes a read that held output, which could have been there since `readyAt`. */
+  const noteArrival = (time: number, readyAt: number): void => {
+    const last = outputReads.at(-1) ?? time;
+    turn.readyAt ??= readyAt;
+    turn.spread += outputReads[0] ? outputs : -outputs;
+    keep(outputReads, time);
+    if (time - last >= STALL_MS && outputReads.at(-1) === time && !turn.hiddenAt) {
+      // The network is to blame only for time in which the page could have read, and did not.
+      const quiet = readyAt - last;
+      const until = quiet >= STALL_MS ? readyAt : quiet > time - readyAt ? time : last;
+      turn.stallSpans.push([last, until - last, "network"], [until, time - until, "main_thread"]);
+    }
+  };
 
   const turn: Turn = {
     ...request,
@@ -52,69 +75,85 @@ export function record(request: Request, onDone: () => void): Turn {
     pieces: [],
     paints: [],
     frameTimes: [],
+    freeUntil: (time) => freeUntil(time),
+    inBatch(job) {
+      if (batch.push(job) > BATCH_JOBS || !turn.paints[0]) runBatch();
+    },
     timeRead(parse) {
-      if (turn.endedAt || signal.aborted) return;
+      if (turn.endedAt || turn.isOver) return;
       const time = now();
       const { askedAt, readAt } = turn;
       const wasAway = askedAt - readAt > INATTENTION_MS && time - askedAt < 10;
-      const readyAt = Math.min(time, Math.max(readAt, wasAway ? 0 : freeUntil()));
+      const readyAt = Math.min(time, Math.max(readAt, wasAway ? 0 : freeUntil(time)));
       turn.readAt = time;
-      outputs = 0;
-      parse();
-      if (!outputs) return;
-
-      const last = outputReads.at(-1) ?? time;
-      turn.readyAt ??= readyAt;
-      turn.spread += outputReads[0] ? outputs : -outputs;
-      keep(outputReads, time);
-      if (time - last >= STALL_MS && outputReads.at(-1) === time && !turn.hiddenAt) {
-        // The network is to blame only for time in which the page could have read, and did not.
-        const quiet = readyAt - last;
-        const until = quiet >= STALL_MS ? readyAt : quiet > time - readyAt ? time : last;
-        turn.stallSpans.push([last, until - last, "network"], [until, time - until, "main_thread"]);
-      }
+      turn.inBatch(() => {
+        parsedReadAt = time;
+        outputs = 0;
+        parse();
+        if (outputs) noteArrival(time, readyAt);
+      });
     },
-    isTurn: () =>
-      turn.isLikely ||
-      facts.isKnown ||
+    isTurn() {
+      const hasRhythm = (reads: number) =>
+        outputReads[reads] && quantile(gapsOf(outputReads), 0.5) < STALL_MS;
       // A notification is painted too, but nobody sent for it, and it has no rhythm and no end.
-      (turn.domAt &&
-        (turn.sendsData ||
-          turn.gesture.typed ||
-          turn.outcome === "ok" ||
-          (outputReads[4] && quantile(gapsOf(outputReads), 0.5) < STALL_MS))),
-    endAs(outcome) {
+      const wasAskedFor = sendsData || gesture.typed || turn.outcome === "ok";
+      return (
+        turn.isLikely ||
+        (facts.isKnown && (outputReads[0] || facts.failure)) ||
+        (turn.domAt && (turn.needsRhythm ? hasRhythm(2) : wasAskedFor || hasRhythm(4)))
+      );
+    },
+    endAs(ending, time = now()) {
       if (turn.endedAt) return;
+      runBatch();
+      if (ending === "broken") brokeAt = time;
+      const outcome = ending === "broken" ? (outputReads[0] ? "truncated" : "error") : ending;
+      facts.isFinished ||= !ending && turn.isWhole;
       // An app may let go of a reply that has finished, and that is no failure.
-      turn.outcome = facts.failure ?? (facts.isFinished ? "ok" : outcome);
-      turn.endedAt = facts.isFinished ? turn.readAt : now();
+      turn.outcome =
+        facts.failure ?? (facts.isFinished ? "ok" : (outcome ?? outcomeAtClose(facts)));
+      turn.endedAt = facts.isFinished ? turn.readAt : time;
+      if (!turn.answerAt && turn.isTurn()) gesture.unansweredAt = time;
     },
     giveUp(reason) {
-      if (!signal.aborted) log(turn.url, reason);
+      if (!turn.isOver) log(turn.url, reason);
       controller.abort();
     },
   };
 
+  onAbort(signal, () => {
+    turn.isOver = true;
+  });
+
   const finish = safe(() => {
+    runBatch();
     if (!turn.isTurn()) return turn.giveUp("no AI reply; see watch");
     controller.abort();
     onDone();
   });
 
-  const freeUntil = watchMainThread(signal, (time) => {
-    const { endedAt, paints, readAt, askedAt } = turn;
+  const freeUntil = watchMainThread(turn, (time) => {
+    runBatch();
+    const { endedAt, answerAt, paints, readAt, askedAt } = turn;
+    const silence = time - readAt;
     if (endedAt) {
       const isComplete = !turn.pieces[0] && turn.resourceEntry;
       const patience =
-        turn.answerAt && !paints[0] ? FIRST_PAINT_MS : isComplete ? ENTRIES_MS : SETTLING_MS;
+        answerAt && !paints[0] ? FIRST_PAINT_MS : isComplete ? ENTRIES_MS : SETTLING_MS;
       if (time - Math.max(endedAt, paints.at(-1) ?? 0) > patience) finish();
+    } else if (silence > UNREAD_MS && turn.isUnread) {
+      turn.giveUp("never read");
     } else if (
-      time - readAt >
-      (facts.isFinished ? SETTLING_MS : askedAt && askedAt < readAt ? DOUBT_MS : SILENCE_MS)
+      (silence > SETTLING_MS && (facts.failure || (facts.isFinished && answerAt))) ||
+      (silence > UNREAD_MS && turn.hasNoClose && turn.domAt && !facts.isKnown)
     ) {
-      turn.endAs("cancelled");
+      turn.endAs(undefined, outputReads.at(-1));
+    } else if (silence > (askedAt && askedAt < readAt ? DOUBT_MS : SILENCE_MS)) {
+      turn.endAs("cancelled", askedAt < readAt ? readAt : time);
     } else if (time - turn.requestedAt > DOUBT_MS && !turn.isTurn()) {
-      finish();
+      // A prompt that is still unanswered may be the slowest turn of all.
+      if (outputReads[0] || !sendsData || !gesture.typed) finish();
     }
   });
   const onAnswer = followReply(turn);
@@ -127,7 +166,7 @@ export function record(request: Request, onDone: () => void): Turn {
   listen(document, "visibilitychange", signal, onVisibility);
   listen(window, "pagehide", signal, () => {
     // Leaving breaks the connection just before this event.
-    if (now() - Number(turn.brokeAt) < ENTRIES_MS) turn.outcome = "cancelled";
+    if (now() - brokeAt < ENTRIES_MS && turn.outcome !== "ok") turn.outcome = "cancelled";
     turn.endAs("cancelled");
     finish();
   });

@@ -66,8 +66,9 @@ export function toReport(turn: Turn, device: Record<string, unknown>): TurnRepor
     },
     timeline: toTimeline(turn, frameTimes),
     slow_script: script && {
-      source: caller || script.sourceURL,
-      invoker: script.invoker,
+      // A query or a fragment may hold what a person typed.
+      source: (caller || script.sourceURL).split(/[?#]/)[0],
+      invoker: script.invoker.split("?")[0],
       function: script.sourceFunctionName,
       duration: script.duration,
     },
@@ -123,14 +124,15 @@ function marksOf(turn: Turn, usage: Measures): Marks {
 
   // Time for which the page could not read goes to parse, unless the output cannot have come yet.
   const serverTime = (usage["phase.queue"] || 0) + (usage["phase.prefill"] || 0);
-  const notBefore = (resourceEntry?.requestStart || requestedAt) + serverTime;
+  const { requestStart, responseStart = 0 } = resourceEntry ?? {};
+  const notBefore = Math.max((requestStart || requestedAt) + serverTime, responseStart);
   const arrival = (time?: number) =>
     since(time && time === readAt ? Math.min(time, Math.max(turn.readyAt ?? 0, notBefore)) : time);
 
   return {
     feedback: painted(gesture.feedbackAt ?? paints[0]),
     // After an attempt that gave no answer, this request's leaving does not end the input phase.
-    request: requestedAt > Number(gesture.unansweredAt) ? undefined : since(requestedAt),
+    request: turn.isFollowUp ? undefined : since(requestedAt),
     first_output: arrival(readAt),
     first_answer: arrival(foundAt ?? turn.answerAt),
     dom: since(turn.domAt),

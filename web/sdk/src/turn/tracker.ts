@@ -27,9 +27,19 @@ export type Tracker = [
 export function createTracker(
   options: Options,
   signal: AbortSignal,
-  send: (report: TurnReport) => void,
+  send?: (report: TurnReport) => void,
 ): Tracker {
-  const { endpoint, watch = [], sampleRate = 1, trace, gpu, debug, onTurn, ...initial } = options;
+  const {
+    endpoint,
+    isolated,
+    watch = [],
+    sampleRate = 1,
+    trace,
+    gpu,
+    debug,
+    onTurn,
+    ...initial
+  } = options;
   const context: Record<string, unknown> = {
     session: randomHex(16),
     first_turn: true,
@@ -49,7 +59,7 @@ export function createTracker(
 
   const publish = (report: TurnReport): void => {
     lastReport = report;
-    send(report);
+    send?.(report);
     log(report);
     onTurn?.(report);
   };
@@ -62,6 +72,7 @@ export function createTracker(
     const address = `${sendsData}${url?.replace(/\?.*/, "")}`;
     const isLikely = !url || !!rule || isChat || proven.has(address);
     gesture.isSpent = !url;
+    if (!url) gesture.reportedChars = Number.MAX_VALUE;
     if (Number(`0x${gesture.id.slice(0, 8)}`) / 2 ** 32 >= sampleRate) {
       context.first_turn &&= !isLikely;
       return void log(url, "not sampled");
@@ -74,15 +85,30 @@ export function createTracker(
     };
     const ownLabels = { ...context, feature };
     const turn = record(
-      { gesture, ownLabels, url, sendsData, replyIn, isWatched: !!rule, isLikely },
+      {
+        gesture,
+        ownLabels,
+        url,
+        sendsData,
+        replyIn,
+        isReply: !!rule,
+        isFollowUp: !!gesture.unansweredAt,
+        isLikely,
+      },
       () => {
-        // A side request, such as one for the conversation's title, leaves the turn to the reply.
-        if (url && gesture.isSpent) return;
+        // A side request, such as one for the conversation's title, leaves the turn to the longer reply.
+        if (
+          url &&
+          gesture.isSpent &&
+          !(turn.domAt && turn.answerChars > Number(gesture.reportedChars))
+        )
+          return;
         const report = toReport(turn, readDevice(gpu !== false && !document.hidden));
         context.first_turn = false;
-        gesture.unansweredAt = turn.endedAt;
+
         if (turn.domAt) {
           gesture.isSpent = true;
+          if (url) gesture.reportedChars = turn.answerChars;
           proven.add(address);
         }
         publish(report);

@@ -13,7 +13,10 @@ export interface Request {
   url?: string;
   sendsData?: boolean;
   replyIn?: string;
-  isWatched?: boolean;
+  /** Watched, or of a stream's content type, so it is a reply even if it is read whole. */
+  isReply?: boolean;
+  /** It follows an attempt that ended without an answer. */
+  isFollowUp?: boolean;
   /** A turn even if it fails before any reply: watched, started by hand, or plainly a chat. */
   isLikely?: boolean;
 }
@@ -22,6 +25,8 @@ export interface Request {
 export interface Turn extends Request {
   /** Aborts when the recording is over. */
   signal: AbortSignal;
+  /** The same as a plain flag, which is cheaper to read in every frame. */
+  isOver?: boolean;
   facts: StreamFacts;
   /** Figures that the app stated. */
   stated?: Measures;
@@ -31,6 +36,13 @@ export interface Turn extends Request {
   /** The wall clock less the monotonic one, at the start. */
   clockOffset: number;
 
+  /** Text that is painted proves it a turn only if that came in the rhythm of tokens. */
+  needsRhythm?: boolean;
+  /** Its transport outlives it, so silence may be its only end. */
+  hasNoClose?: boolean;
+  isWhole?: boolean;
+  /** It has a body that the app has not begun to read. */
+  isUnread?: boolean;
   /** When the app last asked for data, and when it last got any. */
   askedAt: number;
   readAt: number;
@@ -63,16 +75,20 @@ export interface Turn extends Request {
   longestFrame?: LongFrame;
 
   hiddenAt?: number;
-  /** When the connection failed. */
-  brokeAt?: number;
+
   endedAt?: number;
   outcome?: Outcome;
 
   /** Times one read from the network. `parse` passes what it held to `readFrame` or `onOutput`. */
   timeRead(parse: () => void): void;
+  /** After the first paint, work waits to be done in batches, which costs a fraction as much. */
+  inBatch(job: () => void): void;
+  /** The start of the block that ran up to `time`, or `time` itself where the thread was free. */
+  freeUntil(time?: number): number;
   readFrame: ReadFrame;
   onOutput: OnOutput;
   isTurn(): unknown;
-  endAs(outcome: Outcome): void;
+  /** Without an ending, the transport closed cleanly. */
+  endAs(ending?: Outcome | "broken", time?: number): void;
   giveUp(reason: string): void;
 }

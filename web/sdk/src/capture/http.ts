@@ -1,0 +1,53 @@
+// What fetch and XMLHttpRequest share: telling a chat request, and reading a response's headers.
+
+import { type BodyParser, createBodyParser } from "../stream/parser";
+import { readServerTiming } from "../stream/server-timing";
+import type { BeginTurn } from "../turn/tracker";
+import type { Turn } from "../turn/turn";
+
+/** Applied to the URL and the body together. */
+const CHAT_REQUEST = /"stream": ?true|"messages"|^[^ ?]*\/(chat|completions)[ ?]/;
+const STREAM_TYPE = /event-stream|ndjson|jsonl/;
+/** Types that a stream may hide behind. Pages, server components and media are not among them. */
+const LOOSE_TYPE = /^$|plain|json/;
+
+export const NOT_STREAMED = "not streamed; see watch";
+
+export function beginRequest(
+  beginTurn: BeginTurn,
+  address: unknown,
+  method = "get",
+  body?: unknown,
+) {
+  const url = new URL(`${address}`, document.baseURI).href;
+  const isPost = /post/i.test(method);
+  return beginTurn(url, isPost, isPost && CHAT_REQUEST.test(`${url} ${body}`));
+}
+
+/** Returns a parser for the body, unless the response already settles the matter. */
+export function readHeaders(
+  turn: Turn,
+  status: number,
+  header: (name: string) => string | null,
+): BodyParser | undefined {
+  const type = header("content-type") ?? "";
+  const isStream = STREAM_TYPE.test(type);
+  turn.isReply ||= isStream;
+  turn.readAt = turn.freeUntil();
+  turn.ownLabels.status = status;
+  readServerTiming(header("server-timing") ?? "", turn.facts);
+
+  if (status >= 400) {
+    turn.endAs("error");
+  } else if (
+    status === 204 ||
+    (!turn.isReply && (!LOOSE_TYPE.test(type) || header("content-length")))
+  ) {
+    turn.giveUp(NOT_STREAMED);
+  } else {
+    turn.isLikely ||= isStream && turn.sendsData && !!turn.gesture.typed;
+    // A reply that comes whole needs no end marker.
+    turn.isWhole = !isStream && /json/.test(type);
+    return createBodyParser(type, turn.facts, turn.readFrame, turn.onOutput);
+  }
+}
