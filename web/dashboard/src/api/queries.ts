@@ -1,5 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { use } from "react";
 import type { Params } from "../address/params";
+import { NarrowingContext, narrowed } from "../scope/narrowing";
 import { scopeParams, useScope } from "../scope/scope";
 import { get } from "./request";
 import type {
@@ -16,7 +18,7 @@ import type {
 /** Starts the key of every query whose answer can change when a turn is stored. */
 export const DATA_KEY = "data";
 
-const STATUS_POLL_MS = 1000;
+const STATUS_POLL_MS = 500;
 
 export function useStatus() {
   return useQuery({
@@ -30,15 +32,18 @@ export function useStatus() {
 export const useCatalogueQuery = () => useData<Catalogue>("catalogue");
 export const useTurn = (id: string) => useData<TurnDetail>(`turns/${id}`);
 
-export const useSummary = (params: Params) => useScoped<Summary>("summary", params);
+export const useSummary = (params: Params, only?: string[]) =>
+  useScoped<Summary>("summary", params, only);
 export const useSeries = (metric: string) => useScoped<Series>("series", { metric });
 export const useHistogram = (metric: string) => useScoped<Histogram>("histogram", { metric });
 export const usePhases = (metric: string) => useScoped<Phases>("phases", { metric });
 export const useTurns = (params: Params) => useScoped<TurnList>("turns", params);
 
-/** Asks within the range, source and filters of the address. */
-function useScoped<T>(route: string, params: Params) {
-  return useData<T>(route, { ...scopeParams(useScope()), ...params });
+/** Asks within the range, source and filters of the address, narrowed by the filters `only`. */
+function useScoped<T>(route: string, params: Params, only: string[] = []) {
+  const scope = useScope();
+  const filters = narrowed(narrowed(scope.filters, use(NarrowingContext)), only);
+  return useData<T>(route, { ...scopeParams({ ...scope, filters }), ...params });
 }
 
 function useData<T>(route: string, params: Params = {}) {

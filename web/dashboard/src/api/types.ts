@@ -11,6 +11,8 @@ export interface Status {
   login: boolean;
   revision: string;
   sources: Source[];
+  /** Where another tool shows a trace, with `{trace_id}` to fill in. */
+  trace_url: string | null;
 }
 
 export interface Metric {
@@ -104,9 +106,27 @@ export interface Timeline {
   start: number;
   bucket_ms: number;
   arrivals: number[];
+  /** The rate of the longest frame in each bucket. */
   fps?: (number | null)[];
   long_tasks?: [start: number, duration: number][];
   stalls?: [start: number, duration: number, cause: "network" | "main_thread"][];
+}
+
+export interface TurnSpan {
+  id: string;
+  /** The stage, with the model's or the tool's name. */
+  name: string;
+  stage: string;
+  service?: string;
+  depth: number;
+  /** From the start of the turn. */
+  start: number;
+  duration: number;
+  placed: "clock" | "estimated";
+  /** From the start of the span. */
+  first_output?: number;
+  outcome: Outcome;
+  http_status?: number;
 }
 
 export interface TurnDetail extends Turn {
@@ -114,4 +134,6 @@ export interface TurnDetail extends Turn {
   timeline?: Timeline;
   slow_script?: { source?: string; function?: string; invoker?: string; duration: number };
   dropped: { field: string; reason: string; message: string }[];
+  spans?: TurnSpan[];
+  spans_total?: number;
 }

@@ -3,6 +3,8 @@ import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
 import type { Stats, Summary } from "../api/types";
+import { BASIS_METRICS } from "../backend/basis";
+import { PooledBasesNote } from "../backend/FirstChunk";
 import { formatNumber, percentOf } from "../format/value";
 import { useScopeLinks } from "../scope/scope";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
@@ -13,10 +15,10 @@ import { Panel } from "../ui/Panel";
 import { Select } from "../ui/Select";
 import "./Breakdown.css";
 
-export function Breakdown({ metric }: { metric: string }) {
+export function Breakdown({ metric, usualDimension }: { metric: string; usualDimension: string }) {
   const catalogue = useCatalogue();
   const { params, hrefWith } = useAddress();
-  const by = params.get("by") || "device";
+  const by = params.get("by") || usualDimension;
   return (
     <Panel
       title="Breakdown"
@@ -33,6 +35,7 @@ export function Breakdown({ metric }: { metric: string }) {
       <Loaded query={useSummary({ metric, by })}>
         {(summary) => <Groups summary={summary} />}
       </Loaded>
+      {BASIS_METRICS.includes(metric) && <PooledBasesNote metric={metric} />}
     </Panel>
   );
 }

@@ -1,5 +1,7 @@
 import { useCatalogue } from "../api/catalogue";
 import { useHistogram, useSummary } from "../api/queries";
+import { BASIS_METRICS } from "../backend/basis";
+import { PooledBasesNote } from "../backend/FirstChunk";
 import { DataTable } from "../charts/DataTable";
 import { describeBucket, HistogramChart } from "../charts/HistogramChart";
 import { formatNumber, formatTurns, formatValue } from "../format/value";
@@ -51,6 +53,7 @@ export function Distribution({ metric }: { metric: string }) {
           )
         }
       </Loaded>
+      {BASIS_METRICS.includes(metric) && <PooledBasesNote metric={metric} />}
     </Panel>
   );
 }

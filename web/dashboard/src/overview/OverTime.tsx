@@ -3,7 +3,9 @@ import { navigate, useAddress } from "../address/address";
 import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { useSeries, useSummary } from "../api/queries";
-import type { Series, Stats, Unit } from "../api/types";
+import type { Metric, Series, Stats, Unit } from "../api/types";
+import { BASIS_METRICS } from "../backend/basis";
+import { PooledBasesNote } from "../backend/FirstChunk";
 import { DataTable } from "../charts/DataTable";
 import { SeriesChart } from "../charts/SeriesChart";
 import { formatSpan } from "../format/time";
@@ -18,8 +20,7 @@ import { Panel } from "../ui/Panel";
 import { Select } from "../ui/Select";
 import "./OverTime.css";
 
-export function OverTime({ metric }: { metric: string }) {
-  const catalogue = useCatalogue();
+export function OverTime({ metric, choices }: { metric: string; choices: Metric[] }) {
   const { hrefWith } = useAddress();
   const whole = useSummary({ metric }).data?.groups[0];
   return (
@@ -30,7 +31,7 @@ export function OverTime({ metric }: { metric: string }) {
         <Select
           label="Metric"
           value={metric}
-          options={catalogue.group("wait")}
+          options={choices}
           onChange={(name) => navigate(hrefWith({ metric: name }))}
         />
       }
@@ -38,6 +39,7 @@ export function OverTime({ metric }: { metric: string }) {
       <Loaded query={useSeries(metric)} height={296}>
         {(series) => <Chart series={series} whole={whole} />}
       </Loaded>
+      {BASIS_METRICS.includes(metric) && <PooledBasesNote metric={metric} />}
     </Panel>
   );
 }

@@ -1,12 +1,20 @@
 import { useAddress } from "../address/address";
-import { useTurns } from "../api/queries";
+import { useCatalogue } from "../api/catalogue";
+import type { Metric } from "../api/types";
+import { BASIS_METRICS } from "../backend/basis";
+import { pageTurnFilters, pageTurns, useWitnesses, type Witnesses } from "../backend/witnesses";
 import { NoMatches } from "../scope/NoMatches";
+import { NarrowingContext } from "../scope/narrowing";
 import { ErrorNotice } from "../ui/ErrorNotice";
+import { BackendWait } from "./BackendWait";
 import { Breakdown } from "./Breakdown";
 import { Distribution } from "./Distribution";
+import { InsideTheBackend } from "./InsideTheBackend";
+import { Joined } from "./Joined";
 import { OverTime } from "./OverTime";
 import { Smoothness } from "./Smoothness";
 import { TheWait } from "./TheWait";
+import { BACKEND, USER } from "./Waits";
 import { WhereTimeGoes } from "./WhereTimeGoes";
 import "./OverviewPage.css";
 
@@ -21,24 +29,53 @@ export function OverviewPage() {
 }
 
 function Panels() {
-  const metric = useAddress().params.get("metric") || "ttft.visible";
-  const { data, error } = useTurns({ limit: 1 });
+  const { witnesses, error } = useWitnesses();
 
   // A bad range or filter would fail every panel alike, so say it once.
-  if (!data) return error && <ErrorNotice error={error} />;
-  if (data.total === 0) return <NoMatches />;
+  if (!witnesses) return error && <ErrorNotice error={error} />;
+  if (pageTurns(witnesses) > 0) return <PagePanels witnesses={witnesses} />;
+  return witnesses.server > 0 ? <BackendPanels /> : <NoMatches />;
+}
+
+/** A server-only turn may be the other half of a page's, so none of them counts here. */
+function PagePanels({ witnesses }: { witnesses: Witnesses }) {
+  const metric = useAddress().params.get("metric") || USER;
+  const choices = useCatalogue().group("wait");
   return (
-    <>
+    <NarrowingContext value={pageTurnFilters(witnesses)}>
       <div className="columns overview-lead">
         <TheWait />
         <WhereTimeGoes />
       </div>
-      <div className="columns overview-charts">
-        <OverTime metric={metric} />
-        <Distribution metric={metric} />
-      </div>
+      <Charts metric={metric} choices={choices} />
       <Smoothness />
-      <Breakdown metric={metric} />
+      <Breakdown metric={metric} usualDimension="device" />
+      <Joined witnesses={witnesses} />
+    </NarrowingContext>
+  );
+}
+
+function BackendPanels() {
+  const asked = useAddress().params.get("metric");
+  const metric = BASIS_METRICS.find((name) => name === asked) ?? BACKEND;
+  const choices = BASIS_METRICS.map(useCatalogue().metric);
+  return (
+    <>
+      <div className="columns overview-lead">
+        <BackendWait />
+        <InsideTheBackend />
+      </div>
+      <Charts metric={metric} choices={choices} />
+      <Breakdown metric={metric} usualDimension="model" />
     </>
+  );
+}
+
+function Charts({ metric, choices }: { metric: string; choices: Metric[] }) {
+  return (
+    <div className="columns overview-charts">
+      <OverTime metric={metric} choices={choices} />
+      <Distribution metric={metric} />
+    </div>
   );
 }

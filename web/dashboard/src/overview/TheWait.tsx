@@ -1,39 +1,37 @@
+import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
-import type { Stats } from "../api/types";
-import { formatTurns, formatValue, percentOf } from "../format/value";
+import type { Stats, Summary } from "../api/types";
+import { FIRST_CHUNK_FILTER, splitBases, useBasesQuery } from "../backend/basis";
+import { FirstChunkNote } from "../backend/FirstChunk";
+import { formatTurns, formatValue } from "../format/value";
+import { narrowed } from "../scope/narrowing";
+import { useScope, useScopeLinks } from "../scope/scope";
 import { ServerTimingHint } from "../setup/ServerTimingHint";
 import { Counts } from "../stats/Counts";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
-import { PercentileValue } from "../stats/PercentileValue";
-import { PERCENTILES } from "../stats/percentiles";
 import { ErrorNotice } from "../ui/ErrorNotice";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
-import "./TheWait.css";
+import { BACKEND, USER, Waits } from "./Waits";
 
-const USER = "ttft.visible";
-const BACKEND = "ttft.server";
+const BOTH = [USER, BACKEND];
 
 /** The user's wait beside the backend's, over the same turns so that they can be compared. */
 export function TheWait() {
   const all = useSummary({ metric: USER });
-  const user = useSummary({ metric: USER, has: [USER, BACKEND] });
-  const backend = useSummary({ metric: BACKEND, has: [USER, BACKEND] });
-  const error = all.error ?? user.error;
-
+  const bases = useBasesQuery(BACKEND, BOTH);
   return (
     <Panel title="The wait" lead={useCatalogue().metric(USER).meaning}>
-      {error && !backend.error && <ErrorNotice error={error} />}
-      <Loaded query={backend} height={250}>
-        {({ groups: [backendStats] }) => {
-          const allStats = all.data?.groups[0];
-          const userStats = user.data?.groups[0];
-          if (!allStats || !user.data) return null;
-          return userStats?.count && backendStats?.count ? (
-            <Paired all={allStats} user={userStats} backend={backendStats} />
+      {all.error && !bases.error && <ErrorNotice error={all.error} />}
+      <Loaded query={bases} height={250}>
+        {(byBasis) => {
+          const stats = all.data?.groups[0];
+          if (!stats) return null;
+          return splitBases(byBasis).count > 0 ? (
+            <Paired all={stats} byBasis={byBasis} />
           ) : (
-            <Alone all={allStats} />
+            <Alone all={stats} />
           );
         }}
       </Loaded>
@@ -41,16 +39,36 @@ export function TheWait() {
   );
 }
 
-function Paired({ all, user, backend }: { all: Stats; user: Stats; backend: Stats }) {
+/** Turns that were timed to a first chunk are used only where there are no others. */
+function Paired({ all, byBasis }: { all: Stats; byBasis: Summary }) {
+  const { filters } = useScope();
+  const { rescoped } = useScopeLinks();
+  const { firstChunk, contentFilters } = splitBases(byBasis);
+  const onFirstChunk = contentFilters.length === 0;
+  const only = firstChunk ? contentFilters : [];
+  const userQuery = useSummary({ metric: USER, has: BOTH }, only);
+  const backendQuery = useSummary({ metric: BACKEND, has: BOTH }, only);
+
+  const error = userQuery.error ?? backendQuery.error;
+  if (error) return <ErrorNotice error={error} />;
+  const [user, backend] = [userQuery.data?.groups[0], backendQuery.data?.groups[0]];
+  if (!user || !backend) return <div className="loading" style={{ height: 250 }} />;
+
   const same =
     user.count === 1 ? "the 1 turn that has" : `the same ${formatTurns(user.count)} with`;
   return (
     <>
       <p className="wait-headline">
         People typically wait <strong className="wait-user">{formatValue(user.p50)}</strong>. The
-        backend sees <strong className="wait-backend">{formatValue(backend.p50)}</strong>.
+        backend sees {onFirstChunk && "a first chunk after "}
+        <strong className="wait-backend">{formatValue(backend.p50)}</strong>.
       </p>
-      <Waits user={user} backend={backend} />
+      <Waits
+        waits={[
+          { metric: USER, stats: user },
+          { metric: BACKEND, stats: backend, onFirstChunk },
+        ]}
+      />
       <div className="note wait-foot">
         <p>
           Over {same} both figures.
@@ -59,6 +77,14 @@ function Paired({ all, user, backend }: { all: Stats; user: Stats; backend: Stat
         </p>
         <Counts stats={all} />
         <FewTurnsNote stats={[user]} />
+        {onFirstChunk && <FirstChunkNote subject="† Timed" />}
+        {firstChunk && !onFirstChunk && (
+          <FirstChunkNote subject={`Left out: ${formatTurns(firstChunk.count)} timed`}>
+            <Link href={rescoped({ filters: narrowed(filters, [FIRST_CHUNK_FILTER]) })}>
+              See them
+            </Link>
+          </FirstChunkNote>
+        )}
       </div>
     </>
   );
@@ -76,58 +102,12 @@ function Alone({ all }: { all: Stats }) {
           </>
         )}
       </p>
-      <Waits user={all} />
+      <Waits waits={[{ metric: USER, stats: all }]} />
       <ServerTimingHint />
       <div className="note wait-foot">
         <Counts stats={all} />
         <FewTurnsNote stats={[all]} />
       </div>
     </>
-  );
-}
-
-function Waits({ user, backend }: { user: Stats; backend?: Stats }) {
-  const scale = Math.max(user.p99 ?? 0, backend?.p99 ?? 0);
-  return (
-    <table className="waits">
-      <thead>
-        <tr>
-          <td />
-          {PERCENTILES.map(({ title }) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        <WaitRow metric={USER} className="wait-user" stats={user} scale={scale} />
-        {backend && (
-          <WaitRow metric={BACKEND} className="wait-backend" stats={backend} scale={scale} />
-        )}
-      </tbody>
-    </table>
-  );
-}
-
-function WaitRow(props: { metric: string; className: string; stats: Stats; scale: number }) {
-  const { metric, className, stats, scale } = props;
-  const { title, meaning } = useCatalogue().metric(metric);
-  return (
-    <tr className={className} data-metric={metric}>
-      <th scope="row" title={meaning}>
-        {title}
-      </th>
-      {PERCENTILES.map((percentile) => (
-        <td key={percentile.key} data-percentile={percentile.key}>
-          <div className="figure">
-            <PercentileValue stats={stats} percentile={percentile} />
-          </div>
-          <div className="wait-track">
-            <div style={{ width: percentOf(stats[percentile.key] ?? 0, scale) }} />
-          </div>
-        </td>
-      ))}
-    </tr>
   );
 }

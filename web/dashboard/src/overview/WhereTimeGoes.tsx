@@ -2,6 +2,7 @@ import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { usePhases } from "../api/queries";
 import type { Band } from "../api/types";
+import { PooledBasesNote } from "../backend/FirstChunk";
 import { formatTurns } from "../format/value";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
@@ -39,6 +40,7 @@ export function WhereTimeGoes() {
           );
         }}
       </Loaded>
+      <PooledBasesNote metric="phase.prefill" has={[metric]} />
     </Panel>
   );
 }

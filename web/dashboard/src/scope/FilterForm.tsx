@@ -2,6 +2,7 @@ import { useState } from "react";
 import { navigate } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
+import { ANY_TURN } from "../backend/witnesses";
 import { ErrorNotice } from "../ui/ErrorNotice";
 import { Select } from "../ui/Select";
 import { scopeParams, splitFilter, useScope, useScopeLinks } from "./scope";
@@ -16,7 +17,7 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
   const filters = scope.filters.filter((filter) => splitFilter(filter)[0] !== dimension);
   const values = useSummary({
     ...scopeParams({ ...scope, filters }),
-    metric: "ttft.visible",
+    metric: ANY_TURN,
     by: dimension,
   });
   const groups = values.data?.by === dimension ? values.data.groups : [];

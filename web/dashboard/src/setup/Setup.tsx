@@ -1,5 +1,7 @@
 import { Panel } from "../ui/Panel";
+import { scriptTag } from "./ScriptTagHint";
 import { Snippet } from "./Snippet";
+import "./hint.css";
 import "./Setup.css";
 
 /** Shown until the first real turn is stored. */
@@ -14,16 +16,22 @@ export function Setup({ demo }: { demo: boolean }) {
         turn from key press to painted pixel, and never records what was said.
       </p>
       <Panel title="Paste this into your page" lead="Put it before your app's own scripts.">
-        <Snippet
-          name="script tag"
-          code={`<script src="${origin}/tokenglass.js" data-app="my-app"></script>`}
-        />
+        <Snippet name="script tag" code={scriptTag()} />
       </Panel>
       <Panel title="Or use the npm package">
         <Snippet
           name="npm snippet"
           code={`import { init } from "tokenglass";\n\ninit({ endpoint: "${origin}", app: "my-app" });`}
         />
+      </Panel>
+      <Panel title="Or start from the backend">
+        <p className="note hint">
+          Send OpenTelemetry traces here with <code>OTEL_EXPORTER_OTLP_ENDPOINT={origin}</code>
+        </p>
+        <p className="note hint">
+          With no tracing, point your model client's base URL at the tap:{" "}
+          <code>tokenglass tap --upstream https://api.openai.com --collector {origin}</code>
+        </p>
       </Panel>
       <div className="row spread">
         <p className="setup-waiting" role="status">

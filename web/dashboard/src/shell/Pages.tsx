@@ -36,7 +36,8 @@ function route(path: string, status: Status) {
       </Scoped>
     );
   }
-  if (section === "turns" && id && rest.length === 0) return <TurnPage key={id} id={id} />;
+  if (section === "turns" && id && rest.length === 0)
+    return <TurnPage key={id} id={id} traceUrl={status.trace_url} />;
   return (
     <Empty title="There is no such page">
       <Link href="/">Go to the overview</Link>

@@ -37,7 +37,7 @@ export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDeta
         <Trace className="arrivals" path={arrivalsPath(timeline, end)} end={end} />,
       )}
       {lane(
-        "Frame rate",
+        "Slowest frame",
         rates.length > 0
           ? `${formatNumber(Math.min(...rates))} to ${formatValue(Math.max(...rates), "fps")}`
           : "not measured",

@@ -29,7 +29,7 @@ export function StripTable({ timeline }: { timeline: Timeline }) {
             Arrivals
           </th>
           <th scope="col" className="number">
-            Frame rate
+            Slowest frame
           </th>
           <th scope="col">Long tasks and stalls</th>
         </tr>

@@ -1,10 +1,12 @@
 import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import type { Turn } from "../api/types";
+import { isServerOnly } from "../backend/witnesses";
 import { toSource, useScopeLinks } from "../scope/scope";
 import { Value } from "../stats/Value";
 import { type Fact, Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
+import { FLAG_NOTES } from "./TurnNotes";
 
 const DEVICE_AND_NETWORK = [
   "device",
@@ -18,15 +20,19 @@ const DEVICE_AND_NETWORK = [
   "connection",
 ];
 
-export function TurnDimensions({ turn: { dimensions } }: { turn: Turn }) {
+export function TurnDimensions({ turn }: { turn: Turn }) {
+  const { dimensions } = turn;
   const catalogue = useCatalogue();
   const { page } = useScopeLinks();
   const source = toSource(dimensions.source);
 
+  const ofDevice = isServerOnly(turn) ? [] : DEVICE_AND_NETWORK;
+  const isUnraisedFlag = (name: string) => name in FLAG_NOTES && dimensions[name] === "false";
+
   // Catalogue order first, then any tag that the catalogue has not listed.
   const known = catalogue.dimensions.map(({ name }) => name);
   const others = [...new Set([...known, ...Object.keys(dimensions)])].filter(
-    (name) => name in dimensions && !DEVICE_AND_NETWORK.includes(name),
+    (name) => name in dimensions && !ofDevice.includes(name) && !isUnraisedFlag(name),
   );
 
   function fact(name: string): Fact {
@@ -40,9 +46,11 @@ export function TurnDimensions({ turn: { dimensions } }: { turn: Turn }) {
 
   return (
     <>
-      <Panel title="Device and network">
-        <Facts facts={DEVICE_AND_NETWORK.map(fact)} />
-      </Panel>
+      {ofDevice.length > 0 && (
+        <Panel title="Device and network">
+          <Facts facts={ofDevice.map(fact)} />
+        </Panel>
+      )}
       <Panel title="About this turn">
         <Facts facts={others.map(fact)} />
       </Panel>

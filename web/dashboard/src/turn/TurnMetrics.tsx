@@ -1,6 +1,7 @@
 import { useCatalogue } from "../api/catalogue";
 import type { MetricGroup, Turn } from "../api/types";
-import { Value } from "../stats/Value";
+import { TurnValue } from "../backend/TurnValue";
+import { isServerOnly } from "../backend/witnesses";
 import { Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
 
@@ -13,16 +14,23 @@ const GROUPS: { group: MetricGroup; title: string }[] = [
 
 export function TurnMetrics({ turn }: { turn: Turn }) {
   const catalogue = useCatalogue();
+  // Most metrics need a page, so without one the dashes would bury the figures.
+  const listsAll = !isServerOnly(turn);
+  const groups = GROUPS.map(({ group, title }) => ({
+    title,
+    metrics: catalogue.group(group).filter(({ name }) => listsAll || name in turn.metrics),
+  })).filter(({ metrics }) => metrics.length > 0);
+  if (groups.length === 0) return null;
   return (
-    <Panel title="All metrics" lead="A dash means not measured.">
+    <Panel title="All metrics" lead={listsAll && "A dash means not measured."}>
       <div className="metric-groups">
-        {GROUPS.map(({ group, title }) => (
-          <div key={group}>
+        {groups.map(({ title, metrics }) => (
+          <div key={title}>
             <h3>{title}</h3>
             <Facts
-              facts={catalogue.group(group).map((metric) => ({
+              facts={metrics.map((metric) => ({
                 ...metric,
-                value: <Value value={turn.metrics[metric.name]} unit={metric.unit} />,
+                value: <TurnValue turn={turn} metric={metric.name} />,
               }))}
             />
           </div>

@@ -1,5 +1,6 @@
 import { useCatalogue } from "../api/catalogue";
 import type { Outcome, Turn } from "../api/types";
+import { isServerOnly } from "../backend/witnesses";
 import { formatValue } from "../format/value";
 
 const ENDINGS: Record<Exclude<Outcome, "ok">, string> = {
@@ -9,21 +10,26 @@ const ENDINGS: Record<Exclude<Outcome, "ok">, string> = {
   interrupted: "The person spoke over the reply.",
 };
 
+const CALLER_LEFT = "The caller left before the reply was complete.";
+
 /** Dimensions that change how a turn's figures should be read. */
-const FLAG_NOTES = {
+export const FLAG_NOTES = {
   felt_slow: "The person reported this turn as slow.",
   hidden: "Browsers do not paint a hidden tab, so paint and frame figures may be missing.",
   clock_jump: "The device slept or its clock moved, so timings are left out.",
 };
 
-export function TurnNotes({ turn: { outcome, dimensions, metrics } }: { turn: Turn }) {
+export function TurnNotes({ turn }: { turn: Turn }) {
+  const { outcome, dimensions, metrics } = turn;
   const catalogue = useCatalogue();
   const flags = Object.entries(FLAG_NOTES).filter(([name]) => dimensions[name] === "true");
   return (
     <>
       {outcome !== "ok" && (
         <p className="notice" role="note" data-note="outcome">
-          <strong>{ENDINGS[outcome]}</strong>
+          <strong>
+            {outcome === "cancelled" && isServerOnly(turn) ? CALLER_LEFT : ENDINGS[outcome]}
+          </strong>
           {metrics.waited !== undefined && ` The turn lasted ${formatValue(metrics.waited)}.`}
           {dimensions.status && ` The HTTP status was ${dimensions.status}.`}
         </p>

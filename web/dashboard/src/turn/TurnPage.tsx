@@ -2,6 +2,7 @@ import { Link } from "../address/Link";
 import { useTurn } from "../api/queries";
 import { hasStatus } from "../api/request";
 import type { TurnDetail } from "../api/types";
+import { isServerOnly } from "../backend/witnesses";
 import { formatMoment } from "../format/time";
 import { SimulatedNotice } from "../scope/SimulatedNotice";
 import { toSource, useScopeLinks } from "../scope/scope";
@@ -11,13 +12,14 @@ import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Dropped } from "./Dropped";
 import { Stream } from "./Stream";
+import { TraceLink } from "./TraceLink";
 import { TurnDimensions } from "./TurnDimensions";
 import { TurnMetrics } from "./TurnMetrics";
 import { TurnNotes } from "./TurnNotes";
-import { Waterfall } from "./Waterfall";
+import { WhereTimeWent } from "./WhereTimeWent";
 import "./TurnPage.css";
 
-export function TurnPage({ id }: { id: string }) {
+export function TurnPage({ id, traceUrl }: { id: string; traceUrl: string | null }) {
   const query = useTurn(id);
   const { page } = useScopeLinks();
   return (
@@ -30,14 +32,14 @@ export function TurnPage({ id }: { id: string }) {
         </Empty>
       ) : (
         <Loaded query={query} height={480}>
-          {(turn) => <Details turn={turn} />}
+          {(turn) => <Details turn={turn} traceUrl={traceUrl} />}
         </Loaded>
       )}
     </>
   );
 }
 
-function Details({ turn }: { turn: TurnDetail }) {
+function Details({ turn, traceUrl }: { turn: TurnDetail; traceUrl: string | null }) {
   const { page } = useScopeLinks();
   const source = toSource(turn.dimensions.source);
   return (
@@ -51,13 +53,14 @@ function Details({ turn }: { turn: TurnDetail }) {
           <h1>Turn at {formatMoment(turn.started_at)}</h1>
           <OutcomeBadge outcome={turn.outcome} />
           <p className="muted">{describeSetting(turn)}</p>
+          <TraceLink turn={turn} template={traceUrl} />
         </div>
       </div>
       <TurnNotes turn={turn} />
       <div className="columns turn-columns">
         <div className="stack">
-          <Waterfall turn={turn} />
-          <Stream turn={turn} />
+          <WhereTimeWent turn={turn} />
+          {!isServerOnly(turn) && <Stream turn={turn} />}
           <Dropped turn={turn} />
           <TurnMetrics turn={turn} />
         </div>

@@ -1,5 +1,6 @@
 import { useAddress } from "../address/address";
 import { useTurns } from "../api/queries";
+import { isServerOnly, pageTurns, useWitnesses } from "../backend/witnesses";
 import { NoMatches } from "../scope/NoMatches";
 import { Loaded } from "../ui/Loaded";
 import { PAGE_SIZE, Pager } from "./Pager";
@@ -13,6 +14,7 @@ export function TurnsPage() {
   const q = params.get("q")?.trim() || undefined;
   const offset = Math.max(Number.parseInt(params.get("offset") ?? "", 10) || 0, 0);
   const list = useTurns({ ...useSorting(), q, offset, limit: PAGE_SIZE });
+  const { witnesses } = useWitnesses();
   return (
     <div className="panel">
       <title>Turns · Tokenglass</title>
@@ -26,8 +28,17 @@ export function TurnsPage() {
             <NoMatches search={q} />
           ) : (
             <>
-              <TurnsTable turns={turns} />
+              <TurnsTable
+                turns={turns}
+                fromPages={witnesses ? pageTurns(witnesses) > 0 : !turns.every(isServerOnly)}
+              />
               <Pager offset={offset} total={total} />
+              {witnesses && witnesses.server > 0 && pageTurns(witnesses) > 0 && (
+                <p className="note">
+                  A wait whose two halves did not join is listed twice: as the page's turn, and as
+                  server only. The overview counts it once.
+                </p>
+              )}
             </>
           )
         }

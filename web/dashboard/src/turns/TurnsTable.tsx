@@ -1,27 +1,40 @@
 import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import type { Turn } from "../api/types";
+import { BASIS_METRICS, restsOnFirstChunk } from "../backend/basis";
+import { FirstChunkNote } from "../backend/FirstChunk";
+import { TurnValue } from "../backend/TurnValue";
+import { isServerOnly } from "../backend/witnesses";
 import { formatMoment } from "../format/time";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
 import { phasesOf, sumOf } from "../phases/phases";
 import { useScopeLinks } from "../scope/scope";
-import { Value } from "../stats/Value";
 import { OutcomeBadge } from "./OutcomeBadge";
 import { SortHeading, useSorting } from "./SortHeading";
 import { describeSetting } from "./setting";
 
-const LEAD_METRIC = "ttft.visible";
-const OTHER_METRICS = ["ttft.server", "total", "long_task.max", "jank.ratio"];
+const PAGE_METRICS = ["ttft.server", "total", "long_task.max", "jank.ratio"];
+const BACKEND_METRICS = [
+  "phase.queue",
+  "phase.prefill",
+  "gap.max",
+  "tokens.input",
+  "tokens.output",
+];
 
-export function TurnsTable({ turns }: { turns: Turn[] }) {
+export function TurnsTable({ turns, fromPages }: { turns: Turn[]; fromPages: boolean }) {
   const catalogue = useCatalogue();
   const { page } = useScopeLinks();
   const { sort } = useSorting();
 
+  const lead = fromPages ? "ttft.visible" : "ttft.server";
+  const usual = fromPages
+    ? PAGE_METRICS
+    : BACKEND_METRICS.filter((name) => turns.some(({ metrics }) => name in metrics));
   // Whatever the rows are sorted by must be in view.
-  const sortedBy = ["started_at", LEAD_METRIC].includes(sort) ? [] : [sort];
-  const others = [...new Set([...OTHER_METRICS, ...sortedBy])].map(catalogue.metric);
+  const sortedBy = ["started_at", lead].includes(sort) ? [] : [sort];
+  const others = [...new Set([...usual, ...sortedBy])].map(catalogue.metric);
 
   const phaseMetrics = catalogue.group("phase");
   const rows = turns.map((turn) => ({ turn, phases: phasesOf(turn, phaseMetrics) }));
@@ -42,7 +55,7 @@ export function TurnsTable({ turns }: { turns: Turn[] }) {
           <thead>
             <tr>
               <SortHeading name="started_at" title="Started" />
-              <SortHeading {...catalogue.metric(LEAD_METRIC)} className="number" />
+              <SortHeading {...catalogue.metric(lead)} className="number" />
               <th scope="col">Phases</th>
               <th scope="col">Outcome</th>
               {others.map((metric) => (
@@ -60,9 +73,13 @@ export function TurnsTable({ turns }: { turns: Turn[] }) {
                   <Link href={page(`/turns/${turn.id}`)}>{formatMoment(turn.started_at)}</Link>
                 </th>
                 <td className="number">
-                  <strong>
-                    <Value value={turn.metrics[LEAD_METRIC]} />
-                  </strong>
+                  {fromPages && isServerOnly(turn) ? (
+                    <span className="note">server only</span>
+                  ) : (
+                    <strong>
+                      <TurnValue turn={turn} metric={lead} />
+                    </strong>
+                  )}
                 </td>
                 <td className="turn-phases">
                   <PhaseBar phases={phases} scale={scale} />
@@ -70,9 +87,9 @@ export function TurnsTable({ turns }: { turns: Turn[] }) {
                 <td>
                   <OutcomeBadge outcome={turn.outcome} />
                 </td>
-                {others.map(({ name, unit }) => (
+                {others.map(({ name }) => (
                   <td key={name} className="number">
-                    <Value value={turn.metrics[name]} unit={unit} />
+                    <TurnValue turn={turn} metric={name} />
                   </td>
                 ))}
                 <td className="turn-setting muted" title={describeSetting(turn)}>
@@ -83,6 +100,9 @@ export function TurnsTable({ turns }: { turns: Turn[] }) {
           </tbody>
         </table>
       </div>
+      {turns.some((turn) => BASIS_METRICS.some((name) => restsOnFirstChunk(turn, name))) && (
+        <FirstChunkNote subject="† Timed" />
+      )}
     </>
   );
 }

@@ -1,0 +1,62 @@
+import { useCatalogue } from "../api/catalogue";
+import type { Stats } from "../api/types";
+import { FirstChunkMark } from "../backend/FirstChunk";
+import { percentOf } from "../format/value";
+import { PercentileValue } from "../stats/PercentileValue";
+import { PERCENTILES } from "../stats/percentiles";
+import "./TheWait.css";
+
+export const USER = "ttft.visible";
+export const BACKEND = "ttft.server";
+
+interface Wait {
+  metric: string;
+  stats: Stats;
+  onFirstChunk?: boolean;
+}
+
+/** Percentiles of waits, with bars on one scale. */
+export function Waits({ waits }: { waits: Wait[] }) {
+  const scale = Math.max(...waits.map(({ stats }) => stats.p99 ?? 0));
+  return (
+    <table className="waits">
+      <thead>
+        <tr>
+          <td />
+          {PERCENTILES.map(({ title }) => (
+            <th key={title} scope="col">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {waits.map((wait) => (
+          <WaitRow key={`${wait.metric} ${wait.onFirstChunk}`} {...wait} scale={scale} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function WaitRow({ metric, stats, onFirstChunk, scale }: Wait & { scale: number }) {
+  const { title, meaning } = useCatalogue().metric(metric);
+  return (
+    <tr className={metric === USER ? "wait-user" : "wait-backend"} data-metric={metric}>
+      <th scope="row" title={meaning}>
+        {onFirstChunk ? "Backend's first chunk" : title}
+        {onFirstChunk && <FirstChunkMark />}
+      </th>
+      {PERCENTILES.map((percentile) => (
+        <td key={percentile.key} data-percentile={percentile.key}>
+          <div className="figure">
+            <PercentileValue stats={stats} percentile={percentile} />
+          </div>
+          <div className="wait-track">
+            <div style={{ width: percentOf(stats[percentile.key] ?? 0, scale) }} />
+          </div>
+        </td>
+      ))}
+    </tr>
+  );
+}

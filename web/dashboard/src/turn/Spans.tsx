@@ -1,0 +1,116 @@
+import { useState } from "react";
+import type { TurnSpan } from "../api/types";
+import { formatNumber, formatValue, percentOf } from "../format/value";
+import { Value } from "../stats/Value";
+import { OutcomeBadge } from "../turns/OutcomeBadge";
+import { WaterfallHead, WaterfallRow } from "./WaterfallRow";
+import "./Spans.css";
+
+const SHOWN_AT_FIRST = 30;
+
+/** Deeper indents would leave no room for the name. */
+const DEEPEST_INDENT = 6;
+
+const isFailed = ({ outcome }: TurnSpan) => outcome === "error" || outcome === "truncated";
+
+export function Spans(props: { spans: TurnSpan[]; total: number; scale: number }) {
+  const { spans, total, scale } = props;
+  const [expanded, setExpanded] = useState(false);
+  const shown = expanded ? spans : spans.slice(0, SHOWN_AT_FIRST);
+  const failures = spans.filter(isFailed).length;
+  return (
+    <>
+      <h3 className="spans-title">
+        Backend spans{" "}
+        <span className="note">
+          {total > spans.length
+            ? `${formatNumber(spans.length)} of ${formatNumber(total)} are listed, recognised ones first`
+            : formatNumber(total)}
+          {failures > 0 && ` · ${formatNumber(failures)} failed`}
+        </span>
+      </h3>
+      <table className="waterfall spans" aria-label="Spans">
+        <WaterfallHead first="Span" last="First output" scale={scale} />
+        <tbody>
+          {shown.map((span) => (
+            <WaterfallRow
+              key={span.id}
+              label={<SpanName span={span} />}
+              time={<Value value={span.duration} />}
+              aside={span.first_output !== undefined && <Value value={span.first_output} />}
+              data-span={span.id}
+              data-stage={span.stage}
+              data-placed={span.placed}
+              data-failed={isFailed(span)}
+            >
+              <SpanBar span={span} scale={scale} />
+            </WaterfallRow>
+          ))}
+        </tbody>
+      </table>
+      <div className="row spread">
+        <SpanKey spans={shown} scale={scale} />
+        {spans.length > SHOWN_AT_FIRST && (
+          <button type="button" className="button" onClick={() => setExpanded(!expanded)}>
+            {expanded ? "Show fewer" : `Show ${formatNumber(spans.length - shown.length)} more`}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function SpanName({ span }: { span: TurnSpan }) {
+  const { name, service, depth, outcome, http_status } = span;
+  const details = [service, outcome !== "ok" && http_status && `HTTP ${http_status}`];
+  return (
+    <div className="span-name" style={{ marginInlineStart: Math.min(depth, DEEPEST_INDENT) * 10 }}>
+      <span className="unseen">Level {depth + 1}: </span>
+      {name} {outcome !== "ok" && <OutcomeBadge outcome={outcome} />}{" "}
+      <span className="note">{details.filter(Boolean).join(" · ")}</span>
+    </div>
+  );
+}
+
+/** Rounding alone can put an end a hair beyond the axis. */
+const runsPast = ({ start, duration }: TurnSpan, scale: number) => start + duration > scale + 0.01;
+
+function SpanBar({ span, scale }: { span: TurnSpan; scale: number }) {
+  const { start, duration, placed, first_output } = span;
+  const onAxis = (time: number) => Math.min(Math.max(time, 0), scale);
+  const [from, to] = [onAxis(start), onAxis(start + duration)];
+  const outputAt = first_output === undefined ? undefined : start + first_output;
+  const description = [
+    `Starts at ${formatValue(start)}${placed === "estimated" ? ", estimated" : ""}`,
+    ...(outputAt === undefined ? [] : [`first output at ${formatValue(outputAt)}`]),
+  ].join("; ");
+  return (
+    <div className="span-lane" role="img" aria-label={description} title={description}>
+      {start <= scale && (
+        <div
+          className="waterfall-bar span-bar"
+          style={{ left: percentOf(from, scale), width: percentOf(to - from, scale) }}
+        />
+      )}
+      {outputAt !== undefined && outputAt <= scale && (
+        <div className="waterfall-mark" style={{ left: percentOf(onAxis(outputAt), scale) }} />
+      )}
+      {runsPast(span, scale) && <span className="span-more">›</span>}
+    </div>
+  );
+}
+
+function SpanKey({ spans, scale }: { spans: TurnSpan[]; scale: number }) {
+  return (
+    <ul className="row note span-key">
+      {spans.some(({ first_output }) => first_output !== undefined) && <li>◆ First output</li>}
+      {spans.some(({ placed }) => placed === "estimated") && (
+        <li data-placed="estimated">
+          <span className="swatch span-bar" />
+          Length measured, start estimated
+        </li>
+      )}
+      {spans.some((span) => runsPast(span, scale)) && <li>› Goes on after the wait</li>}
+    </ul>
+  );
+}

@@ -1,0 +1,13 @@
+import type { Turn } from "../api/types";
+
+/** Leads to the same trace in another tool. The collector admits only web addresses. */
+export function TraceLink({ turn, template }: { turn: Turn; template: string | null }) {
+  const { trace_id } = turn.dimensions;
+  if (!template || !trace_id) return null;
+  const href = template.replaceAll("{trace_id}", trace_id);
+  return (
+    <a className="button trace-link" href={href} target="_blank" rel="noreferrer">
+      Open the trace <span aria-hidden="true">↗</span>
+    </a>
+  );
+}

@@ -1,0 +1,67 @@
+import { useState } from "react";
+import { useCatalogue } from "../api/catalogue";
+import type { TurnDetail } from "../api/types";
+import { isOnFirstChunk } from "../backend/basis";
+import { FirstChunkNote } from "../backend/FirstChunk";
+import { isServerOnly } from "../backend/witnesses";
+import { isRemainder, phasesOf, sumOf } from "../phases/phases";
+import { ScriptTagHint } from "../setup/ScriptTagHint";
+import { ServerTimingHint } from "../setup/ServerTimingHint";
+import { Panel } from "../ui/Panel";
+import { Select } from "../ui/Select";
+import { Spans } from "./Spans";
+import { Waterfall } from "./Waterfall";
+
+const EXTENTS = [
+  { name: "wait", title: "Show the wait" },
+  { name: "whole", title: "Show whole spans" },
+];
+
+/** A turn's phases, and under them its spans, on one time axis. */
+export function WhereTimeWent({ turn }: { turn: TurnDetail }) {
+  const { metrics, spans = [] } = turn;
+  const catalogue = useCatalogue();
+  const serverOnly = isServerOnly(turn);
+  const total = catalogue.metric(serverOnly ? "ttft.server" : "ttft.visible");
+  const phaseMetrics = catalogue.group("phase");
+  const unmeasured = phaseMetrics.filter(({ name }) => !(name in metrics) && !isRemainder(name));
+
+  // Spans last as long as the stream, beside which the phases of the wait can be slivers.
+  const [extent, setExtent] = useState(serverOnly || !(total.name in metrics) ? "whole" : "wait");
+  const waitEnd = Math.max(
+    sumOf(phasesOf(turn, phaseMetrics)),
+    metrics[total.name] ?? 0,
+    metrics.first_feedback ?? 0,
+  );
+  const wholeEnd = Math.max(waitEnd, ...spans.map(({ start, duration }) => start + duration));
+  const hasChoice = waitEnd > 0 && wholeEnd > waitEnd;
+  const scale = hasChoice && extent === "wait" ? waitEnd : wholeEnd;
+
+  return (
+    <Panel
+      title="Where the time went"
+      lead={total.meaning}
+      controls={
+        hasChoice && (
+          <Select label="Time axis" value={extent} options={EXTENTS} onChange={setExtent} />
+        )
+      }
+    >
+      <Waterfall turn={turn} totalMetric={total.name} scale={scale} />
+      {!serverOnly && unmeasured.length > 0 && (
+        <p className="note">Not measured: {unmeasured.map(({ title }) => title).join(", ")}.</p>
+      )}
+      {isOnFirstChunk(turn) && (
+        <FirstChunkNote subject="† Timed">
+          For an exact figure, set <code>llm.first_token_ms</code> on the call's span, or put the
+          tap before the model.
+        </FirstChunkNote>
+      )}
+      {spans.length > 0 && (
+        <Spans spans={spans} total={turn.spans_total ?? spans.length} scale={scale} />
+      )}
+      {serverOnly && <ScriptTagHint />}
+      {"phase.wait" in metrics && !("ttft.server" in metrics) && <ServerTimingHint />}
+    </Panel>
+  );
+}
