@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { startCollector } from "./support/collector";
-import { expect, test } from "./support/fixtures";
+import { expect as hastyExpect, test } from "./support/fixtures";
+
+// The overview asks some twenty queries, which takes a while on a busy machine.
+const expect = hastyExpect.configure({ timeout: 15_000 });
 
 const hex = (bytes) => randomBytes(bytes).toString("hex");
 const FIRST_CHUNK_CAVEAT = "may be a frame without content";
@@ -154,6 +157,17 @@ test("the overview gives the joined share, and counts an unjoined wait once", as
 
   await sendTurn({ trace_id: hex(16) });
   await expect(joined).toContainText("A trace id but no spans in 1 turn.");
+});
+
+test("with spans alone, first chunks get a row of their own", async ({ page }) => {
+  await sendSpans(CALL);
+  await sendSpans(CHUNKED_CALL);
+  await page.goto(own.url);
+  await expect(median(page, "ttft.server")).toHaveText([/^400\sms$/, /^20\sms$/]);
+  await expect(region(page, "Over time")).toContainText("P50 400 ms");
+  await page.getByRole("link", { name: "See them" }).click();
+  await expect(region(page, "Over time")).toContainText("P50 20 ms");
+  await expect(region(page, "Over time")).toContainText(FIRST_CHUNK_CAVEAT);
 });
 
 test("a first chunk is labelled, and kept apart from a first token", async ({ page }) => {

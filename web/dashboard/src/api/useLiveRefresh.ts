@@ -5,10 +5,16 @@ import { queryClient } from "./queryClient";
 /** Resting twice as long as a refresh took keeps one dashboard to a third of a collector's time. */
 const REST_PER_WORK = 2;
 
+/** Rest is put off until this much is owed, so that a turn or two in a row show at once. */
+const MOST_REST_OWED_MS = 10_000;
+
 /** A relative range slides, and a failed query deserves another try, even when no turn arrives. */
 const QUIET_REFRESH_MS = 30_000;
 
 const data = { queryKey: [DATA_KEY] };
+
+/** When all the refreshes so far, and the rest owed for them, will be over. */
+let restedAt = 0;
 
 /** Refetches what is on screen whenever the collector's revision changes. */
 export function useLiveRefresh(revision: string) {
@@ -35,6 +41,8 @@ async function refreshAndRest() {
 
   const started = performance.now();
   await queryClient.invalidateQueries(data);
-  const rest = (performance.now() - started) * REST_PER_WORK;
+  const ended = performance.now();
+  restedAt = Math.max(restedAt, started) + (ended - started) * (1 + REST_PER_WORK);
+  const rest = Math.max(restedAt - ended - MOST_REST_OWED_MS, 0);
   await new Promise((resolve) => setTimeout(resolve, rest));
 }

@@ -3,7 +3,7 @@ import { Link } from "../address/Link";
 import { formatNumber, formatTurns } from "../format/value";
 import { narrowed } from "../scope/narrowing";
 import { useScope, useScopeLinks } from "../scope/scope";
-import { splitBases, useBasesQuery } from "./basis";
+import { FIRST_CHUNK_FILTER, splitBases, useBasesQuery } from "./basis";
 
 const CAVEAT = "to the first chunk, which may be a frame without content";
 
@@ -22,6 +22,14 @@ export function FirstChunkNote({ subject, children }: { subject: string; childre
     <p className="note few-note" data-note="first_chunk">
       {subject} {CAVEAT}. The first token can be much later. {children}
     </p>
+  );
+}
+
+export function FirstChunkLink() {
+  const { filters } = useScope();
+  const { rescoped } = useScopeLinks();
+  return (
+    <Link href={rescoped({ filters: narrowed(filters, [FIRST_CHUNK_FILTER]) })}>See them</Link>
   );
 }
 

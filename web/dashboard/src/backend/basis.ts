@@ -18,12 +18,18 @@ export const useBasesQuery = (metric: string, has: string[] = []) =>
 
 /** Tells the turns that were timed to a first chunk from those timed to real content. */
 export function splitBases({ groups }: Summary) {
-  const measured = groups.filter(({ count }) => count > 0);
+  const others = groups.filter(({ key }) => key !== FIRST_CHUNK);
+  const hasContent = others.some(({ count }) => count > 0);
   return {
-    count: measured.reduce((sum, { count }) => sum + count, 0),
-    firstChunk: measured.find(({ key }) => key === FIRST_CHUNK),
-    contentFilters: measured
-      .filter(({ key }) => key !== FIRST_CHUNK)
-      .map(({ key }) => `server_basis:${key ?? ""}`),
+    count: groups.reduce((sum, { count }) => sum + count, 0),
+    firstChunk: groups.find(({ key, count }) => key === FIRST_CHUNK && count > 0),
+    /** Empty where no turn was timed to content. Failed turns have no basis, and stay in. */
+    contentFilters: hasContent ? others.map(({ key }) => `server_basis:${key ?? ""}`) : [],
   };
+}
+
+/** Filters that keep first-chunk turns from being pooled with the others, where both occur. */
+export function unpooledFilters(byBasis: Summary): string[] {
+  const { firstChunk, contentFilters } = splitBases(byBasis);
+  return firstChunk ? contentFilters : [];
 }

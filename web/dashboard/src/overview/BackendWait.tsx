@@ -1,8 +1,8 @@
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
 import type { Summary } from "../api/types";
-import { splitBases, useBasesQuery } from "../backend/basis";
-import { FirstChunkNote } from "../backend/FirstChunk";
+import { splitBases, unpooledFilters, useBasesQuery } from "../backend/basis";
+import { FirstChunkLink, FirstChunkNote } from "../backend/FirstChunk";
 import { formatTurns, formatValue } from "../format/value";
 import { ScriptTagHint } from "../setup/ScriptTagHint";
 import { Counts } from "../stats/Counts";
@@ -25,7 +25,7 @@ export function BackendWait() {
 function Figures({ byBasis }: { byBasis: Summary }) {
   const { firstChunk, contentFilters } = splitBases(byBasis);
   const all = useSummary({ metric: BACKEND }).data?.groups[0];
-  const content = useSummary({ metric: BACKEND }, firstChunk ? contentFilters : []);
+  const content = useSummary({ metric: BACKEND }, unpooledFilters(byBasis));
   return (
     <Loaded query={content} height={250}>
       {({ groups: [stats] }) => {
@@ -52,7 +52,13 @@ function Figures({ byBasis }: { byBasis: Summary }) {
               {all && <Counts stats={all} />}
               <FewTurnsNote stats={waits.map((wait) => wait.stats)} />
               {firstChunk && (
-                <FirstChunkNote subject={`† ${formatTurns(firstChunk.count)} timed`} />
+                <FirstChunkNote subject={`† ${formatTurns(firstChunk.count)} timed`}>
+                  {contentFilters.length > 0 && (
+                    <>
+                      The other panels leave them out. <FirstChunkLink />
+                    </>
+                  )}
+                </FirstChunkNote>
               )}
             </div>
           </>

@@ -24,8 +24,8 @@ export function Joined({ witnesses }: { witnesses: Witnesses }) {
   if (witnesses.both + witnesses.server === 0) {
     return (
       <p className="note" data-note="no-spans">
-        These turns have no spans, and Server-Timing needs none. To see a turn's model calls, tools
-        and retries, send OTLP traces to <code>{location.origin}</code> or run{" "}
+        These turns have no spans. Server-Timing is enough for queue and prefill. To see model
+        calls, tools and retries too, send OTLP traces to <code>{location.origin}</code> or run{" "}
         <code>tokenglass tap</code>.
       </p>
     );

@@ -1,7 +1,7 @@
 import { useAddress } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
 import type { Metric } from "../api/types";
-import { BASIS_METRICS } from "../backend/basis";
+import { BASIS_METRICS, unpooledFilters, useBasesQuery } from "../backend/basis";
 import { pageTurnFilters, pageTurns, useWitnesses, type Witnesses } from "../backend/witnesses";
 import { NoMatches } from "../scope/NoMatches";
 import { NarrowingContext } from "../scope/narrowing";
@@ -59,14 +59,21 @@ function BackendPanels() {
   const asked = useAddress().params.get("metric");
   const metric = BASIS_METRICS.find((name) => name === asked) ?? BACKEND;
   const choices = BASIS_METRICS.map(useCatalogue().metric);
+  const { data, error } = useBasesQuery(BACKEND);
+  if (!data) return error && <ErrorNotice error={error} />;
+  const unpooled = unpooledFilters(data);
   return (
     <>
       <div className="columns overview-lead">
         <BackendWait />
-        <InsideTheBackend />
+        <NarrowingContext value={unpooled}>
+          <InsideTheBackend />
+        </NarrowingContext>
       </div>
-      <Charts metric={metric} choices={choices} />
-      <Breakdown metric={metric} usualDimension="model" />
+      <NarrowingContext value={unpooled}>
+        <Charts metric={metric} choices={choices} />
+        <Breakdown metric={metric} usualDimension="model" />
+      </NarrowingContext>
     </>
   );
 }

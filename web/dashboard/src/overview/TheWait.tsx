@@ -1,12 +1,9 @@
-import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
 import type { Stats, Summary } from "../api/types";
-import { FIRST_CHUNK_FILTER, splitBases, useBasesQuery } from "../backend/basis";
-import { FirstChunkNote } from "../backend/FirstChunk";
+import { splitBases, unpooledFilters, useBasesQuery } from "../backend/basis";
+import { FirstChunkLink, FirstChunkNote } from "../backend/FirstChunk";
 import { formatTurns, formatValue } from "../format/value";
-import { narrowed } from "../scope/narrowing";
-import { useScope, useScopeLinks } from "../scope/scope";
 import { ServerTimingHint } from "../setup/ServerTimingHint";
 import { Counts } from "../stats/Counts";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
@@ -17,21 +14,30 @@ import { BACKEND, USER, Waits } from "./Waits";
 
 const BOTH = [USER, BACKEND];
 
-/** The user's wait beside the backend's, over the same turns so that they can be compared. */
+/**
+ * The user's wait beside the backend's, over the same turns so that they can be compared. Turns
+ * that were timed to a first chunk are used only where there are no others.
+ */
 export function TheWait() {
   const all = useSummary({ metric: USER });
   const bases = useBasesQuery(BACKEND, BOTH);
+  const only = bases.data && unpooledFilters(bases.data);
+  const user = useSummary({ metric: USER, has: BOTH }, only);
+  const backend = useSummary({ metric: BACKEND, has: BOTH }, only);
+  const error = all.error ?? bases.error ?? user.error;
+
   return (
     <Panel title="The wait" lead={useCatalogue().metric(USER).meaning}>
-      {all.error && !bases.error && <ErrorNotice error={all.error} />}
-      <Loaded query={bases} height={250}>
-        {(byBasis) => {
-          const stats = all.data?.groups[0];
-          if (!stats) return null;
-          return splitBases(byBasis).count > 0 ? (
-            <Paired all={stats} byBasis={byBasis} />
+      {error && !backend.error && <ErrorNotice error={error} />}
+      <Loaded query={backend} height={250}>
+        {({ groups: [backendStats] }) => {
+          const allStats = all.data?.groups[0];
+          const userStats = user.data?.groups[0];
+          if (!allStats || !user.data || !bases.data) return null;
+          return userStats?.count && backendStats?.count ? (
+            <Paired all={allStats} user={userStats} backend={backendStats} byBasis={bases.data} />
           ) : (
-            <Alone all={stats} />
+            <Alone all={allStats} />
           );
         }}
       </Loaded>
@@ -39,21 +45,10 @@ export function TheWait() {
   );
 }
 
-/** Turns that were timed to a first chunk are used only where there are no others. */
-function Paired({ all, byBasis }: { all: Stats; byBasis: Summary }) {
-  const { filters } = useScope();
-  const { rescoped } = useScopeLinks();
+function Paired(props: { all: Stats; user: Stats; backend: Stats; byBasis: Summary }) {
+  const { all, user, backend, byBasis } = props;
   const { firstChunk, contentFilters } = splitBases(byBasis);
-  const onFirstChunk = contentFilters.length === 0;
-  const only = firstChunk ? contentFilters : [];
-  const userQuery = useSummary({ metric: USER, has: BOTH }, only);
-  const backendQuery = useSummary({ metric: BACKEND, has: BOTH }, only);
-
-  const error = userQuery.error ?? backendQuery.error;
-  if (error) return <ErrorNotice error={error} />;
-  const [user, backend] = [userQuery.data?.groups[0], backendQuery.data?.groups[0]];
-  if (!user || !backend) return <div className="loading" style={{ height: 250 }} />;
-
+  const onFirstChunk = firstChunk !== undefined && contentFilters.length === 0;
   const same =
     user.count === 1 ? "the 1 turn that has" : `the same ${formatTurns(user.count)} with`;
   return (
@@ -80,9 +75,7 @@ function Paired({ all, byBasis }: { all: Stats; byBasis: Summary }) {
         {onFirstChunk && <FirstChunkNote subject="† Timed" />}
         {firstChunk && !onFirstChunk && (
           <FirstChunkNote subject={`Left out: ${formatTurns(firstChunk.count)} timed`}>
-            <Link href={rescoped({ filters: narrowed(filters, [FIRST_CHUNK_FILTER]) })}>
-              See them
-            </Link>
+            <FirstChunkLink />
           </FirstChunkNote>
         )}
       </div>

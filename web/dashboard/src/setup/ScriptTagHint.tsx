@@ -3,8 +3,9 @@ import "./hint.css";
 export function ScriptTagHint() {
   return (
     <p className="note hint">
-      Only the backend reported, so the time in the network and the browser is unknown. To see what
-      people wait, a page needs <code>{scriptTag()}</code>
+      Only the backend's side is known here, without the network and the browser. To see what people
+      wait, a page needs a trace id that joins its turns to the spans, and{" "}
+      <code>{scriptTag()}</code>
     </p>
   );
 }

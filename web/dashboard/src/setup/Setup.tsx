@@ -29,7 +29,7 @@ export function Setup({ demo }: { demo: boolean }) {
           Send OpenTelemetry traces here with <code>OTEL_EXPORTER_OTLP_ENDPOINT={origin}</code>
         </p>
         <p className="note hint">
-          With no tracing, point your model client's base URL at the tap:{" "}
+          With no tracing, run the tap and point your model client's base URL at it:{" "}
           <code>tokenglass tap --upstream https://api.openai.com --collector {origin}</code>
         </p>
       </Panel>

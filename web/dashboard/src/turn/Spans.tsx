@@ -25,7 +25,7 @@ export function Spans(props: { spans: TurnSpan[]; total: number; scale: number }
         <span className="note">
           {total > spans.length
             ? `${formatNumber(spans.length)} of ${formatNumber(total)} are listed, recognised ones first`
-            : formatNumber(total)}
+            : `${formatNumber(total)} in all`}
           {failures > 0 && ` · ${formatNumber(failures)} failed`}
         </span>
       </h3>

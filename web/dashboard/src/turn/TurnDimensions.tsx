@@ -39,6 +39,7 @@ export function TurnDimensions({ turn }: { turn: Turn }) {
     const dimension = catalogue.dimension(name);
     const value = dimensions[name];
     if (value === undefined) return { ...dimension, value: <Value value={undefined} /> };
+    if (name === "memory" && Number(value) > 0) return { ...dimension, value: `${value} GB` };
     if (!dimension.identifier) return { ...dimension, value };
     const relatives = page("/turns", { source, filters: [`${name}:${value}`] });
     return { ...dimension, value: <Link href={relatives}>{value}</Link> };

@@ -16,9 +16,13 @@ export function TurnMetrics({ turn }: { turn: Turn }) {
   const catalogue = useCatalogue();
   // Most metrics need a page, so without one the dashes would bury the figures.
   const listsAll = !isServerOnly(turn);
+  // A turn ends in one of these two, and the other is not missing.
+  const otherEnding = turn.outcome === "ok" ? "waited" : "total";
   const groups = GROUPS.map(({ group, title }) => ({
     title,
-    metrics: catalogue.group(group).filter(({ name }) => listsAll || name in turn.metrics),
+    metrics: catalogue
+      .group(group)
+      .filter(({ name }) => name in turn.metrics || (listsAll && name !== otherEnding)),
   })).filter(({ metrics }) => metrics.length > 0);
   if (groups.length === 0) return null;
   return (

@@ -50,6 +50,9 @@ export function TurnsTable({ turns, fromPages }: { turns: Turn[]; fromPages: boo
           </li>
         ))}
       </ul>
+      {turns.some((turn) => BASIS_METRICS.some((name) => restsOnFirstChunk(turn, name))) && (
+        <FirstChunkNote subject="† Timed" />
+      )}
       <div className="scrolls">
         <table className="ruled turns" aria-label="Turns">
           <thead>
@@ -100,9 +103,6 @@ export function TurnsTable({ turns, fromPages }: { turns: Turn[]; fromPages: boo
           </tbody>
         </table>
       </div>
-      {turns.some((turn) => BASIS_METRICS.some((name) => restsOnFirstChunk(turn, name))) && (
-        <FirstChunkNote subject="† Timed" />
-      )}
     </>
   );
 }
