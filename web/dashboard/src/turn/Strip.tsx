@@ -38,9 +38,7 @@ export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDeta
       )}
       {lane(
         "Slowest frame",
-        rates.length > 0
-          ? `${formatNumber(Math.min(...rates))} to ${formatValue(Math.max(...rates), "fps")}`
-          : "not measured",
+        rangeOf(rates),
         rates.length > 0 && (
           <Trace
             className="frame-rate"
@@ -66,6 +64,12 @@ export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDeta
       </div>
     </figure>
   );
+}
+
+function rangeOf(rates: number[]): string {
+  if (rates.length === 0) return "not measured";
+  const [least, most] = [Math.min(...rates), Math.max(...rates)];
+  return `${least < most ? `${formatNumber(least)} to ` : ""}${formatValue(most, "fps")}`;
 }
 
 function countOf(events: StreamEvent[] | undefined): string {

@@ -2,8 +2,9 @@ import type { Turn } from "../api/types";
 
 /** Leads to the same trace in another tool. The collector admits only web addresses. */
 export function TraceLink({ turn, template }: { turn: Turn; template: string | null }) {
-  const { trace_id } = turn.dimensions;
-  if (!template || !trace_id) return null;
+  const { trace_id, source } = turn.dimensions;
+  // No other tool has a simulated trace.
+  if (!template || !trace_id || source === "simulated") return null;
   const href = template.replaceAll("{trace_id}", trace_id);
   return (
     <a className="button trace-link" href={href} target="_blank" rel="noreferrer">
