@@ -55,7 +55,15 @@ test("every chat metric and device dimension is there in Chromium", async ({
   const { metrics, dimensions } = await chat.measure();
 
   const all = (await collector.api("catalogue")).metrics.map(({ name }) => name);
-  const notOfThisTurn = ["waited", "phase.wait", "phase.other", "retries", "gc.pause"];
+  const notOfThisTurn = [
+    "waited",
+    "phase.wait",
+    "phase.other",
+    "cache.prefix_repeat",
+    "retries",
+    "rate_limited",
+    "gc.pause",
+  ];
   expect(all.filter((name) => !(name in metrics))).toEqual(notOfThisTurn);
   const device = ["browser", "os", "device", "gpu", "memory", "network", "protocol", "session"];
   expect(Object.keys(dimensions)).toEqual(expect.arrayContaining(device));

@@ -33,10 +33,12 @@ export function toReport(turn: Turn, device: Record<string, unknown>): TurnRepor
   turn.outputReads = turn.outputReads.filter((time) => time >= contentFrom);
   turn.stallSpans = turn.stallSpans.filter(([start]) => start >= contentFrom);
 
+  // A reply that came and was painted whole never streamed.
+  const hasFrames = !hiddenAt && (paints[1] || turn.outputReads[1]);
   // The frame that was under way when streaming ended is the last one that counts.
   const streamedUntil = Math.max(turn.endedAt ?? 0, paints.at(-1) ?? 0);
   const frameTimes = turn.frameTimes.filter(
-    (_, index, all) => !hiddenAt && (all[index - 1] ?? 0) < streamedUntil,
+    (_, index, all) => hasFrames && (all[index - 1] ?? 0) < streamedUntil,
   );
   if (hiddenAt || !paints[0]) log(turn.url, hiddenAt ? "hidden tab" : "not found; see reply");
 
