@@ -15,7 +15,8 @@ use tokenglass_store::{Selection, Store, TurnListing};
 use super::serve::{Options, Server};
 use crate::assets;
 
-const WEEK_MS: i64 = 7 * 24 * 3_600_000;
+const DAY_MS: i64 = 24 * 3_600_000;
+const WEEK_MS: i64 = 7 * DAY_MS;
 
 pub async fn run(mut options: Options) -> Result<()> {
     // Its own folder keeps simulated turns out of real data, even when --data names the same one.
@@ -48,7 +49,8 @@ async fn extend_history(store: &dyn Store) -> Result<()> {
     let mut week = Selection { from: now.plus_ms(-WEEK_MS), ..Selection::everything() };
     week.filters.insert(Dimension::Source, vec!["simulated".into()]);
     let newest = store.turns(week.clone(), TurnListing { limit: 1, ..Default::default() }).await?;
-    let from = newest.turns.first().map_or(week.from, |turn| turn.started_at);
-    store.append(tokenglass_demo::history(from, now)).await?;
+    let from = newest.turns.first().map_or(week.from, |turn| turn.started_at.plus_ms(1));
+    // A whole week of spans would make the first start several times slower.
+    store.append(tokenglass_demo::history(from, now, now.plus_ms(-DAY_MS))).await?;
     Ok(())
 }

@@ -28,6 +28,7 @@ async fn the_history_stays_apart_from_real_data_and_a_restart_does_not_double_it
     let added = demo.api().query(newest).await["total"].as_u64().unwrap()
         - first["total"].as_u64().unwrap();
     let end_of_first = Timestamp(first["turns"][0]["started_at"].as_i64().unwrap() + 1);
-    let due_since = tokenglass_demo::history(end_of_first, SystemTime::now().into()).len();
+    let now = SystemTime::now().into();
+    let due_since = tokenglass_demo::history(end_of_first, now, now).len();
     assert!(added <= due_since as u64, "{added} turns were added, and {due_since} were due");
 }

@@ -94,8 +94,9 @@ fn server(report: &mut ClientReport, feature: &str, dice: &mut Dice) -> Vec<(Met
     report.measures.extend([(Metric::TokensInput, input), (Metric::TokensCached, cached)]);
     let is_noon =
         (12 * HOUR_MS..12 * HOUR_MS + HOUR_MS / 2).contains(&(report.started_at.0 % DAY_MS));
+    let usual_queue = if feature == "search" { 120.0 } else { 28.0 };
     vec![
-        (Metric::PhaseQueue, dice.around(if is_noon { 1700.0 } else { 28.0 }, 0.5)),
+        (Metric::PhaseQueue, dice.around(if is_noon { 1700.0 } else { usual_queue }, 0.5)),
         (Metric::PhasePrefill, dice.around(170.0 + 0.08 * (input - cached), 0.15)),
     ]
 }
