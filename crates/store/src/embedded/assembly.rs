@@ -63,10 +63,14 @@ impl Stale {
         let mut last = None;
         while let Some(row) = rows.next()? {
             last = row.get(0)?;
-            match row.get(1)? {
-                Some(Blob(turn)) => self.turns.insert(turn),
-                None => self.traces.insert(row.get::<_, Blob<TraceId>>(2)?.0),
-            };
+            match evidence::unless_damaged(row, row.get::<_, Option<Blob<TurnId>>>(1)) {
+                Some(Some(Blob(turn))) => self.turns.extend([turn]),
+                Some(None) => {
+                    let trace = evidence::unless_damaged(row, row.get::<_, Blob<TraceId>>(2));
+                    self.traces.extend(trace.map(|Blob(trace)| trace));
+                }
+                None => {}
+            }
         }
         Ok(last)
     }
@@ -76,11 +80,14 @@ impl Stale {
         let mut changed: BTreeMap<TraceId, BTreeSet<TurnId>> = BTreeMap::new();
         for &id in &self.turns {
             let reports = evidence::reports(db, id)?;
-            let Some(latest) = latest_reports(&reports).next() else { continue };
             // The trace that it leaves may get a server turn back.
             if let Some(left) = unlink(db, id)? {
                 changed.entry(left).or_default();
             }
+            let Some(latest) = latest_reports(&reports).next() else {
+                remove(db, id)?;
+                continue;
+            };
             if let Some(trace) = latest.trace_id {
                 db.prepare_cached("INSERT INTO links VALUES (?, ?, ?)")?.execute(params![
                     Blob(id),
@@ -132,10 +139,12 @@ fn remake_trace(db: &Connection, trace: TraceId, clients: BTreeSet<TurnId>) -> R
                 .execute(params![Blob(turn.id), Blob(trace)])?;
         }
     }
-    for id in gone {
-        db.prepare_cached("DELETE FROM turns WHERE id = ?")?.execute([Blob(id)])?;
-        db.prepare_cached("DELETE FROM server_turns WHERE turn_id = ?")?.execute([Blob(id)])?;
-    }
+    gone.into_iter().try_for_each(|id| remove(db, id))
+}
+
+fn remove(db: &Connection, id: TurnId) -> Result<()> {
+    db.prepare_cached("DELETE FROM turns WHERE id = ?")?.execute([Blob(id)])?;
+    db.prepare_cached("DELETE FROM server_turns WHERE turn_id = ?")?.execute([Blob(id)])?;
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! Adds to the evidence table, and reads from it.
 
-use rusqlite::{Connection, ToSql, params};
+use rusqlite::{Connection, Row, params};
 use sha2::{Digest, Sha256};
 use tokenglass_model::{Evidence, Span, TraceId, TurnId};
 
@@ -33,15 +33,30 @@ pub(super) fn insert(db: &Connection, evidence: &Evidence) -> Result<bool> {
     Ok(inserted > 0)
 }
 
-/// The reports of a turn that have its highest `seq`.
+/// The reports of a turn that have its highest `seq`, of those that can be read.
 pub(super) fn reports(db: &Connection, id: TurnId) -> Result<Vec<Evidence>> {
-    let query = "SELECT body FROM evidence
-                 WHERE turn_id = ?1 AND seq = (SELECT max(seq) FROM evidence WHERE turn_id = ?1)";
-    bodies(db, query, Blob(id))
+    let mut query = db.prepare_cached(
+        "SELECT position, body, seq FROM evidence WHERE turn_id = ? ORDER BY seq DESC",
+    )?;
+    let mut rows = query.query([Blob(id)])?;
+    let (mut reports, mut highest) = (Vec::new(), None::<i64>);
+    while let Some(row) = rows.next()? {
+        let seq = row.get(2)?;
+        if !reports.is_empty() && seq < highest {
+            break;
+        }
+        highest = seq;
+        reports.extend(body(row));
+    }
+    Ok(reports)
 }
 
 pub(super) fn spans(db: &Connection, trace: TraceId) -> Result<Vec<Evidence>> {
-    bodies(db, "SELECT body FROM evidence WHERE trace_id = ? AND span_id IS NOT NULL", Blob(trace))
+    let mut query = db.prepare_cached(
+        "SELECT position, body FROM evidence WHERE trace_id = ? AND span_id IS NOT NULL",
+    )?;
+    let bodies = query.query_map([Blob(trace)], |row| Ok(body(row)))?;
+    Ok(bodies.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 pub(super) fn count_spans(db: &Connection, trace: TraceId) -> Result<usize> {
@@ -55,8 +70,16 @@ pub(super) fn has_span(db: &Connection, span: &Span) -> Result<bool> {
     Ok(query.exists(params![Blob(span.trace_id), Blob(span.id)])?)
 }
 
-fn bodies(db: &Connection, query: &str, key: impl ToSql) -> Result<Vec<Evidence>> {
-    let mut query = db.prepare_cached(query)?;
-    let rows = query.query_map([key], |row| row.get(0).map(|Json(evidence)| evidence))?;
-    Ok(rows.collect::<Result<_, _>>()?)
+fn body(row: &Row) -> Option<Evidence> {
+    unless_damaged(row, row.get(1)).map(|Json(evidence)| evidence)
+}
+
+/// A damaged row is passed over, or it would fail every write that shares a commit with its turn.
+/// The row's first column is its position.
+pub(super) fn unless_damaged<T>(row: &Row, value: rusqlite::Result<T>) -> Option<T> {
+    if value.is_err() {
+        let position: i64 = row.get(0).unwrap_or_default();
+        tracing::warn!("leaving out the damaged evidence at position {position}");
+    }
+    value.ok()
 }

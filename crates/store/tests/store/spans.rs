@@ -109,3 +109,22 @@ async fn rebuild_undoes_any_damage_to_what_was_derived_from_spans() {
         assert_holds(&*store, &pieces).await;
     }
 }
+
+#[tokio::test]
+async fn damaged_evidence_is_passed_over_by_appends_and_by_rebuild() {
+    for damage in ["body = '{'", "body = '{', turn_id = x'00'", "body = '{}', trace_id = x'00'"] {
+        let mut kept = evidence([turn(1).visible(10)]);
+        kept.push(span(1, 1, Stage::Llm));
+        let mut lost = evidence([turn(1).with(|report| report.seq = 1), turn(2)]);
+        lost.extend([span(1, 2, Stage::Tool), span(2, 1, Stage::Llm)]);
+        let store = store_with([]).await;
+        store.append([&kept[..], &lost].concat()).await.unwrap();
+        let database = Connection::open(store.folder.path().join("tokenglass.db")).unwrap();
+        database.execute(&format!("UPDATE evidence SET {damage} WHERE position > 2"), []).unwrap();
+
+        let later = [evidence([turn(3)]), vec![span(1, 3, Stage::Tool)]].concat();
+        store.append(later.clone()).await.unwrap();
+        assert_eq!(store.rebuild().await.unwrap(), 3, "{damage}");
+        assert_holds(&*store, &[kept, later].concat()).await;
+    }
+}
