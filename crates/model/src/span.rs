@@ -94,7 +94,7 @@ pub struct Clock(pub u64);
 pub enum Stage {
     /// A server's handling of a request, of which no convention says more.
     Request,
-    /// A request to the app's backend, by a witness that sees the reply's content.
+    /// A chat request to the app's backend, by a witness that sees the reply's content.
     Backend,
     /// An agent, chain, workflow or step: something that holds model calls and is not one.
     Agent,

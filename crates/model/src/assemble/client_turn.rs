@@ -48,6 +48,10 @@ pub(super) fn client_turn(report: &ClientReport, share: Option<&Share>) -> TurnD
         stated_server_wait
     };
     metrics.extend(server.or(seen_by_spans).map(|ms| (Metric::TtftServer, ms)));
+    // Server-Timing counts up to real content, unless the beacon or the spans said otherwise.
+    if phases::SERVER_PARTS.iter().chain([&Metric::TtftServer]).any(|it| metrics.contains_key(it)) {
+        dimensions.entry(Dimension::ServerBasis).or_insert_with(|| Basis::FirstToken.name().into());
+    }
     add_waits(&marks, report.outcome, &mut metrics);
     add_cache_hit_ratio(&mut metrics, &mut dropped);
     let sent_at = marks.request.unwrap_or(0.0) + metrics.get(&Metric::PhaseConnect).unwrap_or(&0.0);

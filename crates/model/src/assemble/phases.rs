@@ -3,7 +3,7 @@
 use super::{TRIMMABLE_MS, to_microsecond};
 use crate::{DropReason, Dropped, Marks, Metric, MetricGroup, Metrics};
 
-const SERVER_PARTS: [Metric; 2] = [Metric::PhaseQueue, Metric::PhasePrefill];
+pub(super) const SERVER_PARTS: [Metric; 2] = [Metric::PhaseQueue, Metric::PhasePrefill];
 
 /// Adds the phases up to the last mark. On entry, `metrics` holds the parts that witnesses stated.
 pub(super) fn cut(marks: &Marks, metrics: &mut Metrics, dropped: &mut Vec<Dropped>) {

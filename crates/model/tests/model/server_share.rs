@@ -191,3 +191,33 @@ fn the_beacons_dimensions_win_and_a_model_servers_release_is_not_the_apps() {
     let labels = ["app", "region", "release", "cold_start"].map(|name| label(&turn, name));
     assert_eq!(labels, [Some("shop"), Some("eu"), None, Some("true")]);
 }
+
+#[test]
+fn server_timing_counts_to_the_first_token_unless_the_beacon_says_otherwise() {
+    let basis = |beacon: &[Value]| label(&only_turn(&[], beacon), "server_basis").map(String::from);
+    let mut told = page(600, "measures", json!({"phase.queue": 40, "phase.prefill": 400}));
+    assert_eq!(basis(&told).as_deref(), Some("first_token"));
+    told[0]["dimensions"] = json!({"server_basis": "engine"});
+    assert_eq!(basis(&told).as_deref(), Some("engine"));
+    assert_eq!(basis(&page(600, "measures", json!({}))), None);
+    assert_eq!(basis(&page(600, "measures", json!({"phase.prefill": 900}))), None);
+}
+
+#[test]
+fn a_reader_who_left_is_cancelled_whatever_the_spans_make_of_it() {
+    for (outcome, status) in [(Outcome::Error, 500), (Outcome::Ok, 200)] {
+        let spans = chat(1).map(|span| span.ended(outcome, status));
+        let turn = only_turn(&spans, &page(600, "outcome", json!("cancelled")));
+        assert_eq!(turn.turn.outcome, Outcome::Cancelled);
+        let labels = ["outcome", "witness"].map(|name| label(&turn, name));
+        assert_eq!(labels, [Some("cancelled"), Some("both")]);
+    }
+}
+
+#[test]
+fn a_gateway_that_buffers_shows_as_transit_and_not_as_the_models_time() {
+    let spans = [span(Request, 1, PAGE, 0, 2250), span(Llm, 2, 1, 0, 2250).token(300.0)];
+    let turn = only_turn(&spans, &[beacon(1, PAGE, 2250)]);
+    assert_eq!(split(&turn), [Some(300.0), Some(0.0), Some(300.0)]);
+    assert_eq!(metric(&turn, "phase.transit"), Some(1950.0));
+}

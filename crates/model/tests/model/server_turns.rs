@@ -61,15 +61,14 @@ fn the_pages_own_spans_are_not_server_time() {
 }
 
 #[test]
-fn a_backend_span_is_a_turn_where_it_saw_output_or_a_model_like_request_fail() {
+fn a_backend_span_is_a_turn_however_it_ended() {
     let backend = || span(Backend, 1, 0, 0, 900);
     assert_eq!(split(&only_turn(&[backend().token(300.0)], &[])), [Some(300.0), None, None]);
     let told = backend().token(300.0).measure("phase.queue", 40.0).measure("phase.prefill", 250.0);
     assert_eq!(split(&only_turn(&[told], &[])), [Some(300.0), Some(50.0), Some(250.0)]);
 
-    let failed = backend().ended(Outcome::Error, 502);
-    assert_eq!(turns(&[failed.clone(), span(Backend, 2, 0, 0, 9)], &[]), []);
-    let turn = only_turn(&[failed.label("model", "m")], &[]);
+    assert_eq!(split(&only_turn(&[backend()], &[])), [None; 3]);
+    let turn = only_turn(&[backend().ended(Outcome::Error, 502)], &[]);
     assert_eq!((turn.turn.outcome, label(&turn, "status")), (Outcome::Error, Some("502")));
 }
 

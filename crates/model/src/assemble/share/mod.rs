@@ -11,7 +11,7 @@ mod usage;
 
 use super::trace::Tree;
 use crate::beacon::limits::DESCRIBED_DROPS;
-use crate::{Dimension, Dimensions, Dropped, Metric, Metrics, Outcome, Span, Stage, TurnSpan};
+use crate::{Dimensions, Dropped, Metric, Metrics, Outcome, Span, Stage, TurnSpan};
 use calls::Call;
 use layout::{Footing, Node};
 pub(super) use split::Split;
@@ -69,14 +69,8 @@ impl<'a> Share<'a> {
 
     /// The span that the turn starts with, where the spans are a turn even without a beacon.
     pub fn opening(&self) -> Option<&'a Span> {
-        let is_failed_chat = |node: &Node| {
-            let names = |dimension| node.span.dimensions.contains_key(&dimension);
-            node.span.stage == Stage::Backend
-                && node.span.outcome != Outcome::Ok
-                && (names(Dimension::Model) || names(Dimension::Dialect))
-        };
-        let is_turn =
-            !self.calls.is_empty() || self.front.is_some() || self.nodes.iter().any(is_failed_chat);
+        let is_turn = !self.calls.is_empty()
+            || self.nodes.iter().any(|node| node.span.stage == Stage::Backend);
         self.nodes.iter().map(|node| node.span).find(|span| is_turn && span.stage != Stage::Gc)
     }
 
