@@ -5,6 +5,7 @@
 
 mod attributes;
 mod body;
+mod census;
 mod conventions;
 mod dimensions;
 mod json;
@@ -15,7 +16,7 @@ mod wire;
 
 use tokenglass_model::Span;
 
-pub use body::{BODY_BYTES, Compression, DecodeError, Encoding};
+pub use body::{BODY_BYTES, Compression, DecodeError, Encoding, MOST_MESSAGES, MOST_SPANS};
 pub use reply::{failure, success};
 pub use span::InvalidSpan;
 
@@ -35,13 +36,10 @@ pub fn read(
     let mut export = Export::default();
     for of_resource in request.resource_spans {
         let resource = span::Resource::new(&of_resource.resource.unwrap_or_default());
-        for of_scope in of_resource.scope_spans {
-            let scope = of_scope.scope.unwrap_or_default();
-            for sent in &of_scope.spans {
-                match span::read(sent, &scope.name, &resource) {
-                    Ok(span) => export.spans.push(span),
-                    Err(invalid) => export.rejected.push(invalid),
-                }
+        for sent in of_resource.scope_spans.iter().flat_map(|scope| &scope.spans) {
+            match span::read(sent, &resource) {
+                Ok(span) => export.spans.push(span),
+                Err(invalid) => export.rejected.push(invalid),
             }
         }
     }

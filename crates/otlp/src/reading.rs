@@ -17,7 +17,6 @@ pub(crate) const SECONDS: f64 = 1000.0;
 
 pub(crate) struct Reading<'a> {
     pub sent: &'a wire::Span,
-    pub scope: &'a [u8],
     pub attributes: Attributes<'a>,
     pub labels: Labels,
     pub span: Span,

@@ -2,7 +2,7 @@
 //! unparsed, nested attribute values among them.
 //!
 //! Text is held as bytes, because an exporter that cuts a long prompt in mid-character must not
-//! cost the whole batch.
+//! cost the whole batch. A list that is added here must also be counted in [`crate::census`].
 
 use prost::Message;
 use serde::Deserialize;
@@ -43,17 +43,9 @@ messages! {
     }
 
     pub(crate) struct ScopeSpans {
-        #[prost(message, optional, tag = "1")]
-        pub scope: Option<Scope>,
         #[prost(message, repeated, tag = "2")]
         #[serde(deserialize_with = "json::list")]
         pub spans: Vec<Span>,
-    }
-
-    pub(crate) struct Scope {
-        #[prost(bytes = "vec", tag = "1")]
-        #[serde(deserialize_with = "json::text")]
-        pub name: Vec<u8>,
     }
 
     pub(crate) struct Span {

@@ -7,6 +7,8 @@ use crate::reading::Reading;
 
 const COMPLETION_START: &str = "langfuse.observation.completion_start_time";
 const USAGE: &str = "langfuse.observation.usage_details";
+/// Parsed JSON takes many times the memory of its text.
+const LONGEST_USAGE: usize = 16 * 1024;
 
 pub(super) fn read(span: &mut Reading) {
     let stage = match span.attributes.text("langfuse.observation.type") {
@@ -35,7 +37,8 @@ pub(super) fn read(span: &mut Reading) {
             Err(_) => span.impossible(COMPLETION_START, "not a time with its offset".into()),
         }
     }
-    if let Some(Ok(usage)) = span.attributes.text(USAGE).map(serde_json::from_str) {
+    let usage = span.attributes.text(USAGE).filter(|json| json.len() <= LONGEST_USAGE);
+    if let Some(Ok(usage)) = usage.map(serde_json::from_str) {
         for (metric, count) in tokens(&usage) {
             span.measure(metric, USAGE, count);
         }

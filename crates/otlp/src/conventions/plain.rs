@@ -20,9 +20,8 @@ const DURATIONS: [(&str, Metric); 11] = [
 
 pub(super) fn read(span: &mut Reading) {
     let stage = match span.sent.name.as_slice() {
-        b"llm" if is_tapped_errand(span) => Some(Stage::Request),
         b"llm" => Some(Stage::Llm),
-        b"backend" => Some(Stage::Backend),
+        b"backend" if speaks_of_a_model(span) => Some(Stage::Backend),
         b"retrieval" => Some(Stage::Retrieval),
         b"tool" => Some(Stage::Tool),
         b"gc" => Some(Stage::Gc),
@@ -45,15 +44,7 @@ pub(super) fn read(span: &mut Reading) {
     }
 }
 
-/// The tap also passes requests that ask no model, such as a listing of models.
-fn is_tapped_errand(span: &Reading) -> bool {
-    let signs = [
-        "llm.first_token_ms",
-        "gen_ai.request.model",
-        "gen_ai.response.model",
-        "tokenglass.dialect",
-    ];
-    span.scope == b"tokenglass.tap"
-        && !signs.iter().any(|key| span.attributes.has(key))
-        && span.attributes.text("llm.outcome") == Some(Outcome::Ok.name())
+/// Proxies and apps that have nothing to do with models also name spans `backend`.
+fn speaks_of_a_model(span: &Reading) -> bool {
+    span.attributes.keys().any(|key| key.starts_with("llm.") || key.starts_with("gen_ai."))
 }

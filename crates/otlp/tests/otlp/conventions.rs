@@ -1,9 +1,9 @@
-//! What the captured exports do not show: other stages, other spellings, failures and the tap.
+//! What the captured exports do not show: other stages, other spellings and failures.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokenglass_model::{Metric, Outcome, Span, Stage};
 
-use crate::support::{START_NS, attributes, drops, export, named, read_json, read_span, span};
+use crate::support::{START_NS, attributes, drops, named, read_span};
 
 fn first_output(span: &Span) -> Option<f64> {
     span.first_output.map(|first| first.ms)
@@ -103,16 +103,10 @@ fn the_plain_convention_keeps_every_figure_of_the_tap() {
 }
 
 #[test]
-fn a_request_through_the_tap_that_asks_no_model_is_no_model_call() {
-    let stage = |values: Value| {
-        let mut body =
-            export(json!({}), &[span(json!({"name": "llm", "attributes": attributes(values)}))]);
-        body["resourceSpans"][0]["scopeSpans"][0]["scope"] = json!({"name": "tokenglass.tap"});
-        read_json(body).unwrap().spans[0].stage
-    };
-    assert_eq!(stage(json!({"llm.outcome": "ok"})), Stage::Request);
-    assert_eq!(stage(json!({"llm.outcome": "ok", "gen_ai.request.model": "m"})), Stage::Llm);
-    assert_eq!(stage(json!({"llm.outcome": "error"})), Stage::Llm);
+fn a_span_named_backend_is_a_chat_request_only_where_it_speaks_of_a_model() {
+    assert_eq!(named("backend", json!({"llm.outcome": "error"})).stage, Stage::Backend);
+    assert_eq!(named("backend", json!({"gen_ai.request.model": "m"})).stage, Stage::Backend);
+    assert_eq!(named("backend", json!({"http.response.status_code": 502})).stage, Stage::Other);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use flate2::Compression as Level;
 use flate2::read::{GzEncoder, ZlibEncoder};
 use serde_json::{Value, json};
 use tokenglass_model::Metric;
-use tokenglass_otlp::{Compression, DecodeError, Encoding, InvalidSpan};
+use tokenglass_otlp::{Compression, DecodeError, Encoding, InvalidSpan, MOST_MESSAGES, MOST_SPANS};
 
 use crate::support::{START_NS, export, read_json, read_span, span};
 
@@ -100,4 +100,39 @@ fn a_compressed_body_is_read_whole_and_refused_wherever_it_is_cut() {
             assert!(read(length).is_err(), "{compression:?} cut at {length}");
         }
     }
+}
+
+/// A protobuf field that holds `content`.
+fn field(number: u8, content: Vec<u8>) -> Vec<u8> {
+    let mut field = vec![number << 3 | 2];
+    prost::encode_length_delimiter(content.len(), &mut field).unwrap();
+    [field, content].concat()
+}
+
+#[test]
+fn a_small_export_of_too_many_messages_is_refused_whichever_list_holds_them() {
+    let read = |path: &[u8], count| {
+        let (last, holders) = path.split_last().unwrap();
+        let list = field(*last, Vec::new()).repeat(count);
+        let body = holders.iter().rfold(list, |content, &number| field(number, content));
+        tokenglass_otlp::read(&body, Encoding::Protobuf, Compression::None)
+    };
+    let lists: [&[u8]; 6] =
+        [&[1], &[1, 1, 1], &[1, 2], &[1, 2, 2, 9], &[1, 2, 2, 11], &[1, 2, 2, 11, 3]];
+    for path in lists {
+        assert_eq!(read(path, MOST_MESSAGES + 1).err(), Some(DecodeError::TooMany), "{path:?}");
+    }
+    assert_eq!(read(&[1, 2, 2], MOST_SPANS).unwrap().rejected.len(), MOST_SPANS);
+    assert_eq!(read(&[1, 2, 2], MOST_SPANS + 1).err(), Some(DecodeError::TooMany));
+
+    for empty in ["{}", "[]"] {
+        let body = format!(r#"{{"resourceSpans": [{}]}}"#, vec![empty; MOST_MESSAGES].join(","));
+        assert_eq!(read_json(body).err(), Some(DecodeError::TooMany));
+    }
+}
+
+#[test]
+fn json_within_a_prompt_is_not_counted_as_messages() {
+    let name = format!("\"{}\\", "{".repeat(MOST_MESSAGES));
+    assert_eq!(read_span(json!({"name": name})), read_span(json!({})));
 }

@@ -16,7 +16,7 @@ use crate::counters::Counter;
 use crate::{Collector, body};
 use refusal::Refusal;
 
-/// Each export that is being decoded holds up to a few times [`BODY_BYTES`].
+/// Each export that is being decoded can hold a few hundred megabytes.
 pub(crate) const DECODING_AT_ONCE: usize = 2;
 
 /// The body of an admitted request, and the compression that its `header` names.

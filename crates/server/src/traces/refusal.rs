@@ -55,7 +55,7 @@ impl Refusal {
             Self::Decode(DecodeError::Malformed(_)) => {
                 (StatusCode::BAD_REQUEST, INVALID_ARGUMENT, "invalid")
             }
-            Self::Decode(DecodeError::TooLarge) => {
+            Self::Decode(DecodeError::TooLarge | DecodeError::TooMany) => {
                 (StatusCode::PAYLOAD_TOO_LARGE, RESOURCE_EXHAUSTED, "too_large")
             }
             // Exporters do not retry a 408.
