@@ -1,5 +1,6 @@
 // Reports the model call, garbage collection and cold starts as OpenTelemetry spans.
 
+import { randomUUID } from "node:crypto";
 import { OpenTelemetry } from "@ai-sdk/otel";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { resourceFromAttributes } from "@opentelemetry/resources";
@@ -10,7 +11,10 @@ import { fetchInTrace, traceTurn } from "./trace-turn.js";
 
 const exporter = new OTLPTraceExporter({ url: `${collector}/v1/traces` });
 new NodeTracerProvider({
-  resource: resourceFromAttributes({ "service.name": appName }),
+  resource: resourceFromAttributes({
+    "service.name": appName,
+    "service.instance.id": randomUUID(),
+  }),
   spanProcessors: [new BatchSpanProcessor(exporter)],
 }).register();
 registerTelemetry(new OpenTelemetry());

@@ -15,7 +15,7 @@ use crate::headers::{self, SERVER_TIMING};
 use crate::model_paths::{self, PathId};
 use crate::prompt::PendingPrompt;
 use crate::proxy::Proxy;
-use crate::span::Record;
+use crate::span::{Record, is_name};
 use crate::trace::Trace;
 
 /// Reports when it is dropped, as that is all the notice given of a client that leaves.
@@ -50,7 +50,7 @@ impl Call {
             trace,
             path: proxy.model_paths.id(path),
             is_on_model_path: proxy.model_paths.holds(path),
-            model_in_path: model_paths::model_in(path).map(str::to_owned),
+            model_in_path: model_paths::model_in(path).filter(is_name).map(str::to_owned),
             retries: retries.and_then(|count| count.parse().ok()),
             prompt,
             connected: None,
@@ -128,6 +128,7 @@ impl Drop for Call {
             }
             self.proxy.model_paths.learn(self.path);
         }
+        reply.model = reply.model.filter(is_name);
         let record = Record {
             trace: self.trace,
             started_at: self.started_at,

@@ -16,8 +16,12 @@ use crate::prompt::Prompt;
 use crate::trace::Trace;
 use crate::{Role, Settings, provider};
 
-/// Anything longer is not a model's name, and might be content.
 const LONGEST_NAME: usize = 128;
+
+/// Anything longer is not a model's name. It might be content, and would swell the queue of spans.
+pub(crate) fn is_name(text: &impl AsRef<str>) -> bool {
+    text.as_ref().len() <= LONGEST_NAME
+}
 
 pub(crate) struct Record {
     pub trace: Trace,
@@ -35,13 +39,16 @@ pub(crate) struct SpanWriter {
     role: Role,
     app: Option<String>,
     provider: Option<String>,
+    /// Timestamps are compared where resources are equal, so no two taps may have the same.
+    id: String,
 }
 
 impl SpanWriter {
     pub fn new(settings: &Settings) -> Self {
         let guessed = || provider::of_host(settings.upstream.host()).map(str::to_owned);
         let provider = settings.provider.clone().or_else(guessed);
-        Self { role: settings.role, app: settings.app.clone(), provider }
+        let id = format!("{:016x}", fastrand::u64(..));
+        Self { role: settings.role, app: settings.app.clone(), provider, id }
     }
 
     pub fn span(&self, record: &Record, prompt: &Prompt) -> Span {
@@ -64,7 +71,9 @@ impl SpanWriter {
     }
 
     pub fn request(&self, spans: Vec<Span>) -> ExportTraceServiceRequest {
-        let attributes = those_known([("service.name", text(self.app.as_deref()))]);
+        // As `service.instance.id`, it would pass for the backend process that served the turn.
+        let id = ("tap.id", text(Some(&self.id)));
+        let attributes = those_known([("service.name", text(self.app.as_deref())), id]);
         let scope = InstrumentationScope {
             name: "tokenglass.tap".into(),
             version: env!("CARGO_PKG_VERSION").into(),
@@ -135,5 +144,5 @@ fn count(number: Option<impl TryInto<i64>>) -> Option<Value> {
 }
 
 fn text(name: Option<&str>) -> Option<Value> {
-    name.filter(|name| name.len() <= LONGEST_NAME).map(|name| Value::StringValue(name.into()))
+    name.filter(is_name).map(|name| Value::StringValue(name.into()))
 }

@@ -15,6 +15,7 @@ use tokenglass_client::Body;
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::Role;
+use crate::span::is_name;
 use copy::{Copy, Copying};
 use prefix::PrefixMemory;
 use request::ModelRequest;
@@ -63,7 +64,7 @@ impl PromptReader {
                     memory.share_seen((&path, &request.model), &request.prompt()?, Instant::now())
                 });
                 // Nobody waits for a request that was no model call.
-                let _ = answer.send(Prompt { model: request.model, prefix_repeat });
+                let _ = answer.send(Prompt { model: request.model.filter(is_name), prefix_repeat });
             }
         });
         Self { jobs, room: Arc::new(Semaphore::new(MOST_BYTES_HELD)) }

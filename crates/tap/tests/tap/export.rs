@@ -27,8 +27,18 @@ async fn the_export_names_its_app_and_scope_and_bears_the_token() {
     assert_eq!(headers["authorization"], "Bearer ingest");
     assert_eq!(headers["content-type"], "application/x-protobuf");
     let resource = attributes(&accepted[0].resource.as_ref().unwrap().attributes);
-    assert_eq!(resource, json!({"service.name": "shop"}));
+    assert_eq!(resource, json!({"service.name": "shop", "tap.id": resource["tap.id"]}));
     assert_eq!(accepted[0].scope_spans[0].scope.as_ref().unwrap().name, "tokenglass.tap");
+}
+
+#[tokio::test]
+async fn no_two_taps_pass_for_one_clock() {
+    let resource = async || {
+        let rig = Rig::start().await;
+        call(&rig).await;
+        rig.finish().await.1.accepted.remove(0).resource
+    };
+    assert_ne!(resource().await, resource().await);
 }
 
 #[tokio::test]

@@ -60,6 +60,18 @@ async fn other_requests_pass_and_make_no_span() {
 }
 
 #[tokio::test]
+async fn embeddings_are_no_call_even_where_they_come_in_chunks_or_fail() {
+    for rig in [Rig::start().await, Rig::before_a_backend().await] {
+        let request = post("/v1/embeddings", "", r#"{"model":"m-1","input":"Hi"}"#);
+        let head = stream_head("content-type: application/json\r\n");
+        let reply = [r#"{"object":"list","model":"m-1","#, r#""usage":{"prompt_tokens":1}}"#];
+        rig.ask(&request).await.answer(&head).await.pass_and_end(&reply).await;
+        rig.ask(&request).await.answer(&whole(429, "", "")).await;
+        assert_eq!(rig.spans().await, []);
+    }
+}
+
+#[tokio::test]
 async fn once_a_path_has_streamed_a_reply_its_failures_count_too() {
     let rig = Rig::before_a_backend().await;
     let plain = stream_head("content-type: text/plain\r\n");
