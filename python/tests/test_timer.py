@@ -39,10 +39,10 @@ def test_says_nothing_before_the_first_output():
     assert (timer.server_timing(), timer.sse_comment()) == ("", "")
 
 
-def test_prefill_is_absent_without_a_model_call():
+def test_the_wait_is_not_called_queue_where_no_model_call_was_marked():
     timer = timer_reading(0, 40)
     timer.mark_output()
-    assert timer.server_timing() == "queue;dur=40.0"
+    assert timer.server_timing() == ""
 
 
 def test_needs_no_opentelemetry():

@@ -32,11 +32,12 @@ class TurnTimer:
         return True
 
     def server_timing(self) -> str:
-        """A value for the Server-Timing header. Empty until the first output settles it."""
-        if self._first_output is None:
+        """A value for the Server-Timing header. Empty until the first output settles it.
+
+        Also empty if no model call was marked, since the wait cannot then be split.
+        """
+        if self._first_output is None or self._model_called is None:
             return ""
-        if self._model_called is None:
-            return _metric("queue", self._first_output - self._started)
         queue = _metric("queue", self._model_called - self._started)
         prefill = _metric("prefill", self._first_output - self._model_called)
         return f"{queue}, {prefill}"
