@@ -1,39 +1,16 @@
-import { type SpawnOptionsWithoutStdio, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type Surroundings, startProgram } from "./program";
 
 const target =
   process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../../target", import.meta.url));
 export const BINARY = process.env.TOKENGLASS_BIN ?? join(target, "debug/tokenglass");
 
 /** Runs a command that listens, on a free port. */
-export async function startTokenglass(args: string[], options: SpawnOptionsWithoutStdio) {
-  const child = spawn(BINARY, [...args, "--listen", "127.0.0.1:0"], options);
-  const exited = once(child, "exit");
-
-  let output = "";
-  const url = await new Promise<string>((resolve, reject) => {
-    const take = (chunk: Buffer) => {
-      output += chunk;
-      const address = /Listening +(\S+)\n/.exec(output)?.[1];
-      if (address) resolve(`http://${address}`);
-    };
-    child.stdout.on("data", take);
-    child.stderr.on("data", take);
-    exited.then(() => reject(new Error(`tokenglass ended: ${output}`)), reject);
-  });
-
-  return {
-    url,
-    output: () => output,
-    async stop() {
-      child.kill();
-      await exited;
-    },
-  };
+export function startTokenglass(args: string[], surroundings?: Surroundings) {
+  return startProgram([BINARY, ...args, "--listen", "127.0.0.1:0"], "Listening", surroundings);
 }
 
 /** Runs `tokenglass serve` or `demo` on a free port, with a data folder of its own. */

@@ -1,11 +1,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 
+export interface Surroundings {
+  cwd?: string;
+  env?: Record<string, string>;
+}
+
 /** Starts a server, and waits until it prints its loopback address after `announcement`. */
 export async function startProgram(
   [command, ...args]: string[],
   announcement: string,
-  { cwd, env }: { cwd?: string; env?: Record<string, string> } = {},
+  { cwd, env }: Surroundings = {},
 ) {
   // A bare environment, so that no key, proxy or exporter setting of the developer's applies.
   const child = spawn(command, args, { cwd, env: { PATH: process.env.PATH, ...env } });

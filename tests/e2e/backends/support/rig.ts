@@ -1,5 +1,5 @@
 import { test as base, expect, type Page } from "@playwright/test";
-import { BINARY, startCollector } from "../../support/collector";
+import { startCollector, startTokenglass } from "../../support/collector";
 import { startProgram } from "../../support/program";
 import { marks } from "./marks";
 import { lastWord, startMockModel } from "./mock-model";
@@ -37,12 +37,8 @@ export class Rig {
   }
 
   async tap(upstream: string, role: "model" | "backend") {
-    const command = [process.env.TOKENGLASS_TAP_BIN ?? BINARY, "tap", "--role", role];
     const addresses = ["--upstream", upstream, "--collector", this.collector.url];
-    const tap = await startProgram(
-      [...command, ...addresses, "--listen", "127.0.0.1:0"],
-      "Listening",
-    );
+    const tap = await startTokenglass(["tap", "--role", role, ...addresses]);
     this.taps.push(tap);
     return this.keep(tap);
   }
