@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
@@ -34,7 +34,7 @@ def collector(binary: str) -> Iterator[str]:
         command = [binary, "serve", "--data", data, "--listen", "127.0.0.1:0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
-                lines = process.stdout or []
+                lines: Iterable[str] = process.stdout or []
                 address = next(line for line in lines if line.startswith("Listening")).split()[1]
                 yield f"http://{address}"
             finally:
