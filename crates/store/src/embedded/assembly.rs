@@ -63,14 +63,13 @@ impl Stale {
         let mut last = None;
         while let Some(row) = rows.next()? {
             last = row.get(0)?;
-            match evidence::unless_damaged(row, row.get::<_, Option<Blob<TurnId>>>(1)) {
-                Some(Some(Blob(turn))) => self.turns.extend([turn]),
-                Some(None) => {
-                    let trace = evidence::unless_damaged(row, row.get::<_, Blob<TraceId>>(2));
-                    self.traces.extend(trace.map(|Blob(trace)| trace));
-                }
-                None => {}
-            }
+            let turn: Option<Blob<TurnId>> = evidence::unless_damaged(row, row.get(1)).flatten();
+            let trace: Option<Blob<TraceId>> = evidence::unless_damaged(row, row.get(2)).flatten();
+            match (turn, trace) {
+                (Some(Blob(turn)), _) => self.turns.insert(turn),
+                (None, Some(Blob(trace))) => self.traces.insert(trace),
+                (None, None) => continue,
+            };
         }
         Ok(last)
     }
