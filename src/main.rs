@@ -3,18 +3,20 @@
 mod assets;
 mod commands;
 mod listeners;
+mod status;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{demo, rebuild, serve, tap};
-
-const COULD_NOT_RUN: u8 = 2;
+use commands::{compare, demo, rebuild, report, serve, tap};
 
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 fine, 1 a check failed, 2 could not run.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 fine, 1 a check or budget failed, 2 could not run."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -28,6 +30,10 @@ enum Command {
     Demo(serve::Options),
     /// Time model calls as a pass-through proxy, with no change to the app but its base URL
     Tap(tap::Options),
+    /// Check a probe's file, print its quantiles and phases, and hold it to budgets
+    Report(report::Options),
+    /// Say what changed between two runs of the probe, and how surely
+    Compare(compare::Options),
     /// Remake every turn from the stored evidence, on a running collector
     Rebuild(rebuild::Options),
 }
@@ -35,17 +41,20 @@ enum Command {
 #[tokio::main]
 async fn main() -> ExitCode {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
-    let outcome = match Arguments::parse().command {
-        Command::Serve(options) => serve::run(options).await,
-        Command::Demo(options) => demo::run(options).await,
-        Command::Tap(options) => tap::run(options).await,
-        Command::Rebuild(options) => rebuild::run(options).await,
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("tokenglass: {error:#}");
-            ExitCode::from(COULD_NOT_RUN)
-        }
+    run(Arguments::parse().command).await.unwrap_or_else(|error| {
+        eprintln!("tokenglass: {error:#}");
+        ExitCode::from(status::COULD_NOT_RUN)
+    })
+}
+
+async fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let fine = |()| ExitCode::SUCCESS;
+    match command {
+        Command::Serve(options) => serve::run(options).await.map(fine),
+        Command::Demo(options) => demo::run(options).await.map(fine),
+        Command::Tap(options) => tap::run(options).await.map(fine),
+        Command::Report(options) => report::run(options),
+        Command::Compare(options) => compare::run(options),
+        Command::Rebuild(options) => rebuild::run(options).await.map(fine),
     }
 }

@@ -1,6 +1,8 @@
 //! One module for each command.
 
+pub mod compare;
 pub mod demo;
 pub mod rebuild;
+pub mod report;
 pub mod serve;
 pub mod tap;

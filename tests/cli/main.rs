@@ -6,6 +6,7 @@
 mod demo;
 mod durability;
 mod rebuild;
+mod report;
 mod startup;
 mod support;
 mod tap;

@@ -34,6 +34,22 @@ pub fn histogram(values: impl IntoIterator<Item = f64>, unit: Unit) -> Vec<Bucke
     buckets.into_iter().take(end).skip_while(|bucket| bucket.count == 0).collect()
 }
 
+/// A histogram of sorted times. Those of one run often lie within a single bucket of
+/// [`histogram`], so close ones get at most a dozen even buckets instead.
+pub fn fitted_histogram(sorted: &[f64]) -> Vec<Bucket> {
+    let (Some(&least), Some(&most)) = (sorted.first(), sorted.last()) else { return Vec::new() };
+    let mut widths = (0..9).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f64.powi(power)));
+    let width = widths.find(|width| most - least <= 11.0 * width);
+    let Some(width) = width.filter(|_| most <= 4.0 * least) else {
+        return histogram(sorted.iter().copied(), Unit::Ms);
+    };
+    let below = |edge: f64| sorted.partition_point(|value| *value < edge) as u64;
+    ((least / width) as u64..=(most / width) as u64)
+        .map(|step| (step as f64 * width, (step + 1) as f64 * width))
+        .map(|(from, to)| Bucket { from, to, count: below(to) - below(from) })
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,6 +62,14 @@ mod tests {
             rows,
             [(100.0, 125.0, 2), (125.0, 160.0, 0), (160.0, 200.0, 0), (200.0, 250.0, 1)]
         );
+    }
+
+    #[test]
+    fn close_times_get_even_buckets_and_a_long_tail_does_not() {
+        let close = fitted_histogram(&[201.0, 201.9, 204.0]);
+        let rows: Vec<_> = close.iter().map(|b| (b.from, b.count)).collect();
+        assert_eq!(rows, [(201.0, 2), (202.0, 0), (203.0, 0), (204.0, 1)]);
+        assert_eq!(fitted_histogram(&[200.0, 9000.0]), histogram([200.0, 9000.0], Unit::Ms));
     }
 
     #[test]

@@ -3,9 +3,16 @@
 //! This crate is internal to Tokenglass and has no stable API.
 
 mod breakdown;
+mod budget;
+mod compare;
 mod histogram;
+mod quantile;
+mod shift;
 mod stats;
 
 pub use breakdown::{Band, Breakdown, PhaseShare, breakdown};
-pub use histogram::{Bucket, histogram};
-pub use stats::{Outcomes, Sample, Stats, nearest_rank};
+pub use budget::{BadBudget, Budget, Judgement};
+pub use compare::{Change, Failures, Verdict, compare};
+pub use histogram::{Bucket, fitted_histogram, histogram};
+pub use quantile::Quantile;
+pub use stats::{Outcomes, Sample, Stats, nearest_rank, sorted_values};

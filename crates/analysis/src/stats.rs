@@ -1,12 +1,19 @@
 //! Percentiles of a metric, with the counts that must stand beside them.
 
 use serde::Serialize;
-use tokenglass_model::Outcome;
+use tokenglass_model::{Metric, Metrics, Outcome};
 use utoipa::ToSchema;
 
 /// The smallest value that at least `percent` of the sorted values do not exceed.
 pub fn nearest_rank(sorted: &[f64], percent: usize) -> Option<f64> {
     sorted.get(rank_index(sorted.len(), percent)).copied()
+}
+
+/// The values of `metric` in the turns that have it, least first.
+pub fn sorted_values(turns: &[&Metrics], metric: Metric) -> Vec<f64> {
+    let mut values: Vec<f64> = turns.iter().filter_map(|turn| turn.get(&metric).copied()).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values
 }
 
 /// In whole numbers, since `0.07 * 100.0` rounds up to 8 in floating point.
