@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 use tokenglass_analysis::Failures;
 use tokenglass_model::{Metric, Metrics};
@@ -23,12 +23,15 @@ pub struct Run {
 }
 
 /// The first line of a file.
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Header {
+    #[serde(skip)]
     pub probe: String,
-    pub rounds: usize,
+    #[serde(skip)]
+    pub rounds: i64,
+    /// The whole line.
     #[serde(flatten)]
-    settings: Map<String, Value>,
+    pub settings: Map<String, Value>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

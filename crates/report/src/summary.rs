@@ -49,10 +49,8 @@ impl Summary {
         }
         let lead = run.lead();
         let waits = sorted_values(&measured, lead);
-        let turns: Vec<(TurnId, Metrics)> = (1..)
-            .filter_map(TurnId::new)
-            .zip(measured.iter().map(|metrics| Metrics::clone(metrics)))
-            .collect();
+        let turns: Vec<(TurnId, Metrics)> =
+            (1..).filter_map(TurnId::new).zip(measured.iter().copied().cloned()).collect();
         let bands = breakdown(&turns, lead);
         let phases = |band: Option<Band>| band.map_or_else(Vec::new, |band| band.phases);
         let failures = run.failures(kind);

@@ -82,6 +82,13 @@ impl Record {
         self.typed(name, "a number of milliseconds", Value::as_f64)
     }
 
+    /// Takes 7.0 too, as data frames write it.
+    pub fn whole(&self, name: &str) -> Checked<Option<i64>> {
+        self.typed(name, "a whole number", |value| {
+            value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64)
+        })
+    }
+
     /// As text, so that 7, 7.0 and "7" are one id.
     pub fn input_id(&self) -> Checked<Option<String>> {
         self.typed("input_id", "text or a number", |value| match value {

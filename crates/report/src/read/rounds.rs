@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 use tokenglass_model::{Metric, Metrics, Unit};
 
@@ -12,7 +12,10 @@ use crate::run::{Header, Kind, Problem, Round, Run};
 
 pub fn read(Lines { file, records, unreadable: mut problems }: Lines) -> Result<Run> {
     let (header, body) = match records.split_first() {
-        Some((first, rest)) if first.is_header() => (Some(header(&file, first)?), rest),
+        Some((first, rest)) if first.is_header() => {
+            let placed = |message| anyhow!("{file}, line {}: {message}", first.line);
+            (Some(header(first).map_err(placed)?), rest)
+        }
         _ => (None, &records[..]),
     };
     if let Some(Record { line, .. }) = body.iter().find(|record| record.is_header()) {
@@ -41,9 +44,9 @@ pub fn read(Lines { file, records, unreadable: mut problems }: Lines) -> Result<
     rounds.sort_by_key(|round| round.seq);
 
     match (&header, rounds.first_mut(), problems.first()) {
-        (Some(Header { rounds: planned, .. }), ..) if *planned != body.len() => {
+        (Some(Header { rounds: planned, .. }), ..) if *planned != body.len() as i64 => {
             let message =
-                format!("{planned} rounds were planned, and the file holds {}", body.len());
+                format!("{planned} rounds were planned, and {} could be read", body.len());
             problems.push(Problem { file: file.clone(), line: records[0].line, message });
         }
         (None, Some(first), _) => first.kind = Kind::Cold,
@@ -55,16 +58,18 @@ pub fn read(Lines { file, records, unreadable: mut problems }: Lines) -> Result<
     Ok(run)
 }
 
-fn header(file: &str, record: &Record) -> Result<Header> {
-    let place = format!("{file}, line {}", record.line);
-    let version = record.get("version").unwrap_or(&Value::Null);
-    ensure!(
-        version.as_f64() == Some(1.0),
-        "{place}: the format's version is {:?}, and this Tokenglass reads version 1",
-        version.as_f64().map_or("unknown".to_owned(), |version| version.to_string())
-    );
-    serde_json::from_value(Value::Object(record.fields.clone()))
-        .with_context(|| format!("{place}: `probe` must be text and `rounds` a whole number"))
+fn header(record: &Record) -> Checked<Header> {
+    let version = required("version", record.whole("version")?)?;
+    if version != 1 {
+        return Err(format!(
+            "the file is of version {version}, and this Tokenglass reads version 1"
+        ));
+    }
+    Ok(Header {
+        probe: required("probe", record.typed("probe", "text", Value::as_str)?)?.to_owned(),
+        rounds: required("rounds", record.whole("rounds")?)?,
+        settings: record.fields.clone(),
+    })
 }
 
 /// Fails where the line is no round. A fault that costs only a value goes to `faults`.
@@ -74,8 +79,7 @@ fn round(
     has_visible: bool,
     faults: &mut Vec<String>,
 ) -> Checked<Round> {
-    let whole = |value: &Value| value.as_f64().filter(|n| n.fract() == 0.0).map(|n| n as i64);
-    let seq = required("seq", record.typed("seq", "a whole number", whole)?)?;
+    let seq = required("seq", record.whole("seq")?)?;
     let ok = required("ok", record.typed("ok", "true or false", Value::as_bool)?)?;
     let kind = match record.get("kind").and_then(Value::as_str) {
         Some(word) if word.eq_ignore_ascii_case("cold") => Kind::Cold,

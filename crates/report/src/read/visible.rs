@@ -10,10 +10,8 @@ use super::rounds::duration;
 use crate::run::{Problem, Round, Run};
 
 pub fn is_only_content_of(Lines { records, .. }: &Lines) -> bool {
-    records.iter().any(|record| record.fields.contains_key("t_visible"))
-        && !records
-            .iter()
-            .any(|record| record.is_header() || record.fields.contains_key("t_callback"))
+    let has = |name| records.iter().any(|record| record.get(name).is_some());
+    has("t_visible") && !has("t_callback") && !records.iter().any(Record::is_header)
 }
 
 pub fn join(run: &mut Run, Lines { file, records, unreadable }: Lines) -> Result<()> {

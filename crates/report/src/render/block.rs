@@ -9,6 +9,8 @@ use tokenglass_model::{Metric, Unit};
 pub enum Block {
     Title(String),
     Heading(String),
+    /// Heads the conclusion, which a terminal shows last and a page first.
+    Conclusion(String),
     Facts(Vec<(&'static str, String)>),
     Remarks(Vec<(Tone, String)>),
     Table(Table),
@@ -79,9 +81,9 @@ impl Phases {
             let share = self
                 .share(name)
                 .map_or(UNKNOWN.to_owned(), |share| format!("{:.0}%", share * 100.0));
-            (None, vec![name.to_string(), ms(&self.slow), ms(&self.typical), share])
+            (None, vec![name.to_string(), ms(&self.typical), ms(&self.slow), share])
         };
-        let figures = ["slow, ms", "typical, ms", "share"].map(|title| (title, Align::Right));
+        let figures = ["typical, ms", "slow, ms", "of typical"].map(|title| (title, Align::Right));
         Table {
             columns: [&[("phase", Align::Left)], &figures[..]].concat(),
             rows: self.names().map(row).collect(),

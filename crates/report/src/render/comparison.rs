@@ -43,7 +43,7 @@ pub fn blocks(comparison: &Comparison) -> Vec<Block> {
             ),
         ]);
     }
-    blocks.extend([Block::Heading("Result".to_owned()), Block::Remarks(result(comparison))]);
+    blocks.extend([Block::Conclusion("Result".to_owned()), Block::Remarks(result(comparison))]);
     blocks
 }
 

@@ -6,9 +6,7 @@ use super::block::{Align, Block, Table, Tone};
 use super::plots;
 
 pub fn draw(blocks: &[Block]) -> String {
-    let sections = blocks.chunk_by(|_, next| {
-        !matches!(next, Block::Title(_) | Block::Heading(_) | Block::Timeline(..))
-    });
+    let sections = blocks.chunk_by(|_, next| !matches!(next, Block::Title(_))).flat_map(sections);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -25,10 +23,20 @@ pub fn draw(blocks: &[Block]) -> String {
     page.into_string() + "\n"
 }
 
+/// Cuts what stands under one title at its headings.
+fn sections(blocks: &[Block]) -> Vec<&[Block]> {
+    let is_heading = |block: &Block| {
+        matches!(block, Block::Heading(_) | Block::Conclusion(_) | Block::Timeline(..))
+    };
+    let mut sections: Vec<_> = blocks.chunk_by(|_, next| !is_heading(next)).collect();
+    sections.sort_by_key(|section| !matches!(section[0], Block::Title(_) | Block::Conclusion(_)));
+    sections
+}
+
 fn markup(block: &Block) -> Markup {
     match block {
         Block::Title(text) => html! { h1 { (text) } },
-        Block::Heading(text) => html! { h2 { (text) } },
+        Block::Heading(text) | Block::Conclusion(text) => html! { h2 { (text) } },
         Block::Facts(facts) => {
             html! { dl { @for (name, value) in facts { dt { (name) } dd { (value) } } } }
         }

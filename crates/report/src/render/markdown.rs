@@ -16,7 +16,7 @@ pub fn draw(blocks: &[Block]) -> String {
 fn lines(block: &Block) -> Vec<String> {
     match block {
         Block::Title(text) => vec![format!("## {}", escaped(text))],
-        Block::Heading(text) => vec![format!("### {}", escaped(text))],
+        Block::Heading(text) | Block::Conclusion(text) => vec![format!("### {}", escaped(text))],
         Block::Facts(facts) => {
             facts.iter().map(|(name, value)| format!("- **{name}:** {}", escaped(value))).collect()
         }

@@ -25,7 +25,7 @@ fn of_run(RunReport { run, cold, warm, budgets }: &RunReport) -> Vec<Block> {
     blocks.extend(of_kind(run, Kind::Cold, cold));
     blocks.push(Block::Footnote(
         "Quantiles are nearest-rank, over the n rounds that succeeded and have the metric.\n\
-         A dash is withheld: P90 needs 10 rounds, P95 20 and P99 100."
+         A dash is withheld: P90 needs 10 rounds, P95 needs 20 and P99 needs 100."
             .to_owned(),
     ));
 
@@ -60,7 +60,7 @@ fn of_run(RunReport { run, cold, warm, budgets }: &RunReport) -> Vec<Block> {
     }
     if !budgets.is_empty() {
         blocks.extend([
-            Block::Heading("Budgets".to_owned()),
+            Block::Conclusion("Budgets".to_owned()),
             Block::Remarks(budgets.iter().map(verdict).collect()),
         ]);
     }

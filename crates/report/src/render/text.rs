@@ -23,7 +23,9 @@ pub fn printable(text: &str) -> String {
 fn lines(block: &Block) -> Vec<String> {
     let indented = |lines: Vec<String>| lines.iter().map(|line| format!("  {line}")).collect();
     match block {
-        Block::Title(text) | Block::Heading(text) => vec![String::new(), text.clone()],
+        Block::Title(text) | Block::Heading(text) | Block::Conclusion(text) => {
+            vec![String::new(), text.clone()]
+        }
         Block::Facts(facts) => {
             facts.iter().map(|(name, value)| format!("  {name:9}{value}")).collect()
         }

@@ -22,6 +22,13 @@ fn a_bad_line_is_named_and_its_wait_is_left_out() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point() {
+    let mut lines = page_run(2);
+    (lines[0]["rounds"], lines[2]["seq"]) = (json!(2.0), json!(1.0));
+    assert_eq!(run_of(&[text(&lines)])["failed_checks"], json!([]));
+}
+
+#[test]
 fn an_impossible_metric_fails_a_check() {
     let mut lines = page_run(3);
     lines[3]["metrics"]["phase.paint"] = json!(-2);
@@ -38,7 +45,7 @@ fn a_file_cut_at_any_byte_of_its_last_line_reports_the_rest() {
         let run = run_of(&[&whole.as_bytes()[..end]]);
         assert_eq!(
             failed_checks(&run),
-            ["4: the last line was cut off", "1: 3 rounds were planned, and the file holds 2"],
+            ["4: the last line was cut off", "1: 3 rounds were planned, and 2 could be read"],
             "cut at {end}"
         );
         assert_eq!(run["warm"]["metrics"][0]["p50"], 421.0);
@@ -48,7 +55,7 @@ fn a_file_cut_at_any_byte_of_its_last_line_reports_the_rest() {
 #[test]
 fn a_run_that_was_interrupted_at_once_fails_only_its_count() {
     let run = run_of(&[text(&page_run(30)[..1])]);
-    assert_eq!(failed_checks(&run), ["1: 30 rounds were planned, and the file holds 0"]);
+    assert_eq!(failed_checks(&run), ["1: 30 rounds were planned, and 0 could be read"]);
 }
 
 #[test]

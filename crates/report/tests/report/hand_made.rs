@@ -10,7 +10,7 @@ const ROUNDS: &str = r#"{"seq":2,"input_id":2,"kind":"text","t_submit":2000.1,"t
 
 /// Out of order, with an id as text, and one line on a clock of its own.
 const VISIBLE: &str = r#"{"input_id":"c","t_submit":50,"t_visible":490}
-{"input_id":"1","t_visible":1950}
+{"input_id":"1","t_callback":null,"t_visible":1950}
 {"input_id":2,"t_visible":2330.1}
 "#;
 
