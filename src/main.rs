@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{compare, demo, rebuild, report, serve, tap};
+use commands::{compare, demo, probe, rebuild, report, serve, tap};
 
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
@@ -30,6 +30,9 @@ enum Command {
     Demo(serve::Options),
     /// Time model calls as a pass-through proxy, with no change to the app but its base URL
     Tap(tap::Options),
+    /// Measure an endpoint or a chat page in rounds that can be repeated and compared
+    #[command(subcommand)]
+    Probe(probe::Command),
     /// Check a probe's file, print its quantiles and phases, and hold it to budgets
     Report(report::Options),
     /// Say what changed between two runs of the probe, and how surely
@@ -53,6 +56,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(options) => serve::run(options).await.map(fine),
         Command::Demo(options) => demo::run(options).await.map(fine),
         Command::Tap(options) => tap::run(options).await.map(fine),
+        Command::Probe(command) => probe::run(command).await,
         Command::Report(options) => report::run(options),
         Command::Compare(options) => compare::run(options),
         Command::Rebuild(options) => rebuild::run(options).await.map(fine),

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod demo;
+pub mod probe;
 pub mod rebuild;
 pub mod report;
 pub mod serve;

@@ -89,7 +89,7 @@ pub async fn run(options: Options) -> Result<()> {
     Ok(())
 }
 
-fn bearer(token: &str) -> Result<HeaderValue> {
+pub fn bearer(token: &str) -> Result<HeaderValue> {
     let header = HeaderValue::try_from(format!("Bearer {}", token.trim()));
     header.context("the token holds a character that a header cannot carry")
 }

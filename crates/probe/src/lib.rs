@@ -1,0 +1,19 @@
+//! Measurements that can be repeated. A [`Prober`] takes one round, and a [`Run`] holds the
+//! protocol: when rounds start, which are cold, and what is written and sent.
+//!
+//! This crate is internal to Tokenglass and has no stable API. Its file format is public.
+
+mod courier;
+mod plan;
+mod prober;
+mod record;
+mod recorder;
+mod run;
+mod schedule;
+
+pub use courier::{Collector, Delivery};
+pub use plan::Plan;
+pub use prober::{Prober, Round, Start, milliseconds, new_report};
+pub use record::{Environment, Kind, Probe, Subject};
+pub use recorder::Tally;
+pub use run::{Ended, Run, Settings};
