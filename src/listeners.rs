@@ -26,6 +26,13 @@ pub fn bind(address: SocketAddr) -> Result<TcpListener> {
     listen().with_context(|| format!("cannot listen on {address}; choose another with --listen"))
 }
 
+/// Each stream takes a socket or two, and many systems start a program with room for 1,024.
+pub fn raise_file_limit() {
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        eprintln!("tokenglass: cannot raise the limit on open files: {error}");
+    }
+}
+
 /// Catches Ctrl-C and SIGTERM from now on, and resolves at the first.
 #[cfg(unix)]
 pub fn stop_signal() -> Result<impl Future<Output = ()>> {

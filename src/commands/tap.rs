@@ -71,10 +71,7 @@ pub async fn run(options: Options) -> Result<()> {
         provider: options.provider,
         model_paths: options.path,
     };
-    // Each stream takes two sockets, and many systems start a program with room for 1,024.
-    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
-        eprintln!("tokenglass: cannot raise the limit on open files: {error}");
-    }
+    listeners::raise_file_limit();
     let listener = listeners::bind(options.listen)?;
     let (address, stop) = (listener.local_addr()?, listeners::stop_signal()?);
     println!(

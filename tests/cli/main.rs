@@ -5,6 +5,7 @@
 
 mod demo;
 mod durability;
+mod probe;
 mod rebuild;
 mod report;
 mod startup;

@@ -39,6 +39,12 @@ impl Client {
         Self { endpoint: Arc::new(endpoint), tls, pool: Pool::default() }
     }
 
+    /// A client for the same endpoint that shares no connection and resumes no TLS session.
+    pub fn afresh(&self) -> Self {
+        let tls = self.tls.as_ref().map(Tls::without_resumption);
+        Self { endpoint: self.endpoint.clone(), tls, pool: Pool::default() }
+    }
+
     pub fn endpoint(&self) -> &Endpoint {
         &self.endpoint
     }

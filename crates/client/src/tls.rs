@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rustls::client::Resumption;
 use rustls::crypto::ring;
 use rustls::{ClientConfig, RootCertStore};
 use tokio_rustls::TlsConnector;
@@ -37,5 +38,14 @@ impl Tls {
             Arc::new(config).into()
         };
         Self { any_version: offering(&["h2", "http/1.1"]), http1_only: offering(&["http/1.1"]) }
+    }
+
+    pub fn without_resumption(&self) -> Self {
+        let forgetful = |connector: &TlsConnector| {
+            let mut config = ClientConfig::clone(connector.config());
+            config.resumption = Resumption::disabled();
+            Arc::new(config).into()
+        };
+        Self { any_version: forgetful(&self.any_version), http1_only: forgetful(&self.http1_only) }
     }
 }

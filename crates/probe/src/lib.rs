@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to Tokenglass and has no stable API. Its file format is public.
 
+pub mod api;
 mod courier;
 mod plan;
 mod prober;

@@ -102,7 +102,9 @@ impl RunLine {
             model: subject.model,
             started_at: format!("{:.3}", jiff::Timestamp::try_from(started_at)?),
             rounds: plan.total(),
-            interval_ms: plan.interval.as_millis(),
+            interval_ms: plan
+                .rate
+                .map_or(plan.interval.as_millis(), |rate| (1000.0 / rate).round() as u128),
             timeout_ms: plan.timeout.as_millis(),
             concurrency: plan.concurrency,
             rate: plan.rate,

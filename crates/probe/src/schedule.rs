@@ -58,7 +58,9 @@ impl Schedule {
         let mut due = Instant::now();
         for seq in seqs {
             sleep_until(due.into()).await;
-            due = self.take(prober, seq, self.plan.kind_of(seq), None).await? + self.plan.interval;
+            let round = prober.round(self.start(self.plan.kind_of(seq), None)).await?;
+            due = round.submitted + self.plan.interval;
+            self.record(seq, round)?;
         }
         Ok(())
     }
@@ -67,6 +69,8 @@ impl Schedule {
         let began = Instant::now() + TIMER_SLACK;
         let most = self.plan.concurrency.map_or(usize::MAX, |most| most as usize);
         let (mut busy, mut idle) = (JoinSet::<Result<P>>::new(), Vec::new());
+        // A wait for a free connection is the endpoint's doing, and no lag of the probe's.
+        let mut freed = began;
         for seq in 0..self.plan.total() {
             let due = began + Duration::from_secs_f64(f64::from(seq) / rate);
             sleep_exactly_until(due).await?;
@@ -77,13 +81,15 @@ impl Schedule {
                 && let Some(prober) = busy.join_next().await
             {
                 idle.push(prober??);
+                freed = Instant::now();
             }
-            let (mut prober, kind) = idle
-                .pop()
-                .map_or_else(|| (new(), Kind::Cold), |idle| (idle, self.plan.kind_of(seq)));
-            let schedule = self.clone();
+            let kind = if idle.is_empty() { Kind::Cold } else { self.plan.kind_of(seq) };
+            let (schedule, mut prober) = (self.clone(), idle.pop().unwrap_or_else(&new));
             busy.spawn_local(async move {
-                schedule.take(&mut prober, seq, kind, Some(due)).await.map(|_| prober)
+                let lateness = due.max(freed).elapsed();
+                let mut round = prober.round(schedule.start(kind, Some(due))).await?;
+                round.lag = round.lag.max(Some(lateness));
+                schedule.record(seq, round).map(|()| prober)
             });
         }
         while let Some(prober) = busy.join_next().await {
@@ -92,18 +98,12 @@ impl Schedule {
         Ok(())
     }
 
-    /// Returns when the round was submitted.
-    async fn take(
-        &self,
-        prober: &mut impl Prober,
-        seq: u32,
-        kind: Kind,
-        scheduled: Option<Instant>,
-    ) -> Result<Instant> {
-        let round = prober.round(Start { kind, timeout: self.plan.timeout, scheduled }).await?;
-        let submitted = round.submitted;
-        self.to_recorder.send((seq, round)).ok().context("the record was closed")?;
-        Ok(submitted)
+    fn start(&self, kind: Kind, scheduled: Option<Instant>) -> Start {
+        Start { kind, timeout: self.plan.timeout, scheduled }
+    }
+
+    fn record(&self, seq: u32, round: Round) -> Result<()> {
+        self.to_recorder.send((seq, round)).ok().context("the record was closed")
     }
 }
 

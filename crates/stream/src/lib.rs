@@ -10,6 +10,7 @@ mod gaps;
 mod lead;
 mod meter;
 mod parser;
+mod provider;
 mod reader;
 mod server_timing;
 
@@ -18,4 +19,5 @@ pub use framing::{Framing, LONGEST_FRAME};
 pub use gaps::Gaps;
 pub use meter::{Measurement, Meter};
 pub use parser::Parser;
+pub use provider::provider_of_host;
 pub use reader::Output;

@@ -9,7 +9,6 @@ mod gunzip;
 mod headers;
 mod model_paths;
 mod prompt;
-mod provider;
 mod proxy;
 mod refusal;
 mod reply;

@@ -14,7 +14,7 @@ use tokenglass_stream::{Measurement, Outcome};
 
 use crate::prompt::Prompt;
 use crate::trace::Trace;
-use crate::{Role, Settings, provider};
+use crate::{Role, Settings};
 
 const LONGEST_NAME: usize = 128;
 
@@ -45,7 +45,8 @@ pub(crate) struct SpanWriter {
 
 impl SpanWriter {
     pub fn new(settings: &Settings) -> Self {
-        let guessed = || provider::of_host(settings.upstream.host()).map(str::to_owned);
+        let guessed =
+            || tokenglass_stream::provider_of_host(settings.upstream.host()).map(str::to_owned);
         let provider = settings.provider.clone().or_else(guessed);
         let id = format!("{:016x}", fastrand::u64(..));
         Self { role: settings.role, app: settings.app.clone(), provider, id }

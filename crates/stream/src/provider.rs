@@ -13,7 +13,7 @@ const DOMAINS: [(&str, &str); 10] = [
     ("openrouter.ai", "openrouter"),
 ];
 
-pub(crate) fn of_host(host: &str) -> Option<&'static str> {
+pub fn provider_of_host(host: &str) -> Option<&'static str> {
     let is_within = |domain| {
         // Vertex joins its regions on with a hyphen.
         host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with(['.', '-']))
@@ -27,9 +27,12 @@ mod tests {
 
     #[test]
     fn names_only_the_vendors_that_it_knows() {
-        assert_eq!(of_host("shop.openai.azure.com"), Some("azure.ai.openai"));
-        assert_eq!(of_host("europe-west4-aiplatform.googleapis.com"), Some("gcp.vertex_ai"));
-        assert_eq!(of_host("notopenrouter.ai"), None);
-        assert_eq!(of_host("localhost"), None);
+        assert_eq!(provider_of_host("shop.openai.azure.com"), Some("azure.ai.openai"));
+        assert_eq!(
+            provider_of_host("europe-west4-aiplatform.googleapis.com"),
+            Some("gcp.vertex_ai")
+        );
+        assert_eq!(provider_of_host("notopenrouter.ai"), None);
+        assert_eq!(provider_of_host("localhost"), None);
     }
 }

@@ -1,0 +1,37 @@
+//! Times a streaming endpoint on the callback basis.
+
+mod body;
+mod call;
+mod caller;
+mod dialect;
+mod key;
+mod lag;
+mod report;
+mod target;
+
+pub use call::{Call, Wishes};
+pub use dialect::Dialect;
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use crate::{Ended, Run};
+use caller::Caller;
+use lag::LagWatch;
+
+/// Takes the rounds on one thread of their own. Handing each chunk from thread to thread would
+/// cost more than reading it, and on one thread a single timer shows how late the probe is.
+pub async fn measure(run: Run, call: Call, stop: impl Future + Send + 'static) -> Result<Ended> {
+    let measure = move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let ended = runtime.block_on(async {
+            let (call, lag) = (Rc::new(call), LagWatch::start());
+            run.side_by_side(|| Caller::new(call.clone(), lag.clone()), stop).await
+        });
+        // A name lookup that has timed out may still be going on.
+        runtime.shutdown_background();
+        ended
+    };
+    tokio::task::spawn_blocking(measure).await?
+}
