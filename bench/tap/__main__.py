@@ -2,8 +2,6 @@
 
 import argparse
 import http.client
-import os
-import platform
 import re
 import resource
 import subprocess
@@ -14,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..figures import machine, verdict
 from . import delay, memory, report, servers
 
 LONGEST_TIMING_S = 100
@@ -48,21 +47,13 @@ def main() -> int:
     nginx = subprocess.run(["nginx", "-v"], capture_output=True, text=True).stderr.split()[2]
     print(f"{rounds} rounds on {machine()}; {nginx}, LiteLLM {version('litellm')}\n")
     print(report.table(delays, megabytes, options.streams), end="\n\n")
-    targets = report.targets(delays, megabytes)
-    for is_met, text in targets:
-        print("met   " if is_met else "MISSED", text)
-    return 0 if all(is_met for is_met, _ in targets) else 1
+    return verdict(report.targets(delays, megabytes))
 
 
 def spans_exported(tap: servers.Server) -> int:
     with closing(http.client.HTTPConnection("127.0.0.1", tap.port, timeout=10)) as connection:
         connection.request("GET", "/_tokenglass/metrics")
         return int(re.findall(rb"exported_total (\d+)", connection.getresponse().read())[0])
-
-
-def machine() -> str:
-    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"{len(os.sched_getaffinity(0))} cores of {names[0] if names else platform.machine()}"
 
 
 try:

@@ -1,15 +1,9 @@
 """The figures as Markdown, and the tap's targets."""
 
-import math
-
+from ..figures import quantile
 from .delay import Delays
 
 MOST_MEGABYTES = 200
-
-
-def quantile(values: list[float], percent: int) -> float:
-    """Nearest-rank."""
-    return sorted(values)[math.ceil(len(values) * percent / 100) - 1]
 
 
 def table(delays: dict[str, Delays], megabytes: dict[str, float], streams: int) -> str:

@@ -19,10 +19,10 @@ async fn each_failure_names_its_cause_and_none_quotes_the_reply() {
         3 => events(stream::iter([TOKEN])),
         4 => events(stream::iter([DONE])),
         5 => axum::Json(
-            json!({"choices": [{"message": {"content": "hello"}, "finish_reason": "stop"}]}),
+            json!({"choices": [{"message": {"content": "héllo"}, "finish_reason": "stop"}]}),
         )
         .into_response(),
-        6 => Html("<p>hello").into_response(),
+        6 => Html("<p>héllo").into_response(),
         _ => reply(),
     });
     let (_, rounds) = probe(ask(&server.await.url), plan(8)).await;

@@ -83,7 +83,7 @@ pub async fn probe(wishes: Wishes, plan: Plan) -> (Value, Vec<Value>) {
 
 pub fn read(out: &Path) -> (Value, Vec<Value>) {
     let text = std::fs::read_to_string(out).unwrap();
-    assert!(text.ends_with('\n') && !text.contains("secret") && !text.contains("llo"), "{text}");
+    assert!(text.ends_with('\n') && !text.contains("secret") && !text.contains("héllo"), "{text}");
     let mut lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let (first, mut rounds) = (lines.next().unwrap(), Vec::from_iter(lines));
     rounds.sort_by_key(|round| round["seq"].as_u64());

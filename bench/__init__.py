@@ -1,0 +1,1 @@
+"""Benchmarks, each started by the `run` in its folder."""
