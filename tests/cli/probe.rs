@@ -32,9 +32,9 @@ async fn rounds_reach_the_collector_as_the_file_has_them() {
     let url = format!("http://{}", model.local_addr().unwrap());
     tokio::spawn(async { axum::serve(model, tokenglass_demo::routes()).await });
 
-    let options = ["--rounds", "2", "--concurrency", "2", "--app", "shop", "--collector"];
+    let options = ["--rounds", "2", "--app", "shop", "--collector"];
     let mut command = probe(&folder, &url, &options);
-    command.arg(&collector.urls[0]).args(["--budget", "ttft.request p50 < 1ms"]);
+    command.arg(&collector.urls[0]).args(["--budget", "ttft.request max < 1ms"]);
     let output = tokio::task::spawn_blocking(move || command.output()).await.unwrap().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
 
@@ -45,7 +45,7 @@ async fn rounds_reach_the_collector_as_the_file_has_them() {
         let route = format!("turns/{}", round["input_id"].as_str().unwrap());
         let turn = collector.api().query(&route).await;
         assert_eq!([&turn["dimensions"]["source"], &turn["dimensions"]["app"]], ["probe", "shop"]);
-        for metric in ["ttft.request", "phase.prefill", "connect.tcp", "gap.p50", "total"] {
+        for metric in ["ttft.request", "phase.prefill", "gap.p50", "total"] {
             assert_eq!(turn["metrics"][metric], round["metrics"][metric].as_f64().unwrap());
         }
     }

@@ -8,9 +8,11 @@ use anyhow::Result;
 use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tokenglass_analysis::Budget;
 use tokenglass_client::Endpoint;
 use tokenglass_probe::{Collector, Ended, Plan, Run, Settings, Subject, milliseconds};
 
+use crate::commands::report::gate;
 use crate::commands::tap::bearer;
 
 const MOST_ROUNDS: i64 = 10_000_000;
@@ -57,9 +59,9 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     app: Option<String>,
 
-    /// Exit 1 unless this holds, as in 'ttft.callback p90 < 800ms'. May repeat
+    /// Exit 1 unless this holds for the warm rounds, as in 'ttft.callback p90 < 800ms'. May repeat
     #[arg(long, value_name = "RULE")]
-    budget: Vec<String>,
+    budget: Vec<Budget>,
 }
 
 impl Options {
@@ -109,7 +111,7 @@ impl Options {
                 delivery.accepted, tally.written
             );
         }
-        Ok(ExitCode::SUCCESS)
+        gate(&self.out, &self.budget)
     }
 }
 
