@@ -6,7 +6,8 @@ import traceback
 from importlib.metadata import version
 from pathlib import Path
 
-from ..figures import machine, quantile, verdict
+from figures import machine, quantile, verdict
+
 from . import trial
 from .clients import AIPerf, Probe
 from .load import LOADS, Load
@@ -29,13 +30,16 @@ def main() -> int:
     for load in LOADS:
         probe = trial.run(Probe(options.tokenglass), load, server)
         print_row(cells(load, "probe", probe))
-        aiperf = trial.run(AIPerf(options.tools / "tokenizer"), load, server)
+        aiperf = trial.run(AIPerf(options.tools / "hub"), load, server)
         print_row(cells(load, "AIPerf", aiperf))
         error, share = quantile(probe.errors_ms(), 99), probe.cpu_s / aiperf.cpu_s
         at, limit = f"{load.streams} at once", load.most_error_ms
         targets += [
             (error <= limit, f"{at}: P99 error {error:.2f} ms; limit {limit} ms"),
-            (share <= MOST_CPU_SHARE, f"{at}: {share:.1%} of AIPerf's CPU; limit {MOST_CPU_SHARE:.0%}"),
+            (
+                share <= MOST_CPU_SHARE,
+                f"{at}: {share:.1%} of AIPerf's CPU; limit {MOST_CPU_SHARE:.0%}",
+            ),
         ]
     print()
     return verdict(targets)

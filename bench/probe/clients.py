@@ -34,12 +34,13 @@ class Probe:
 
 @dataclass
 class AIPerf:
-    tokenizer: Path
+    hub_cache: Path
 
     def command(self, url: str, load: Load, folder: Path) -> list[str]:
         return [
-            *("env", "HF_HUB_OFFLINE=1", "aiperf", "profile", "--url", url, "--model", "timed"),
-            *("--endpoint-type", "chat", "--streaming", "--tokenizer", str(self.tokenizer)),
+            *("env", "HF_HUB_OFFLINE=1", f"HF_HUB_CACHE={self.hub_cache}"),
+            *("aiperf", "profile", "--url", url, "--model", "timed"),
+            *("--endpoint-type", "chat", "--streaming", "--tokenizer", "openai-community/gpt2"),
             *("--concurrency", str(load.streams), "--request-count", str(load.requests)),
             *("--isl", "8", "--artifact-dir", str(folder)),
             # It does only what the probe does, and talks only to the server.

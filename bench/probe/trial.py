@@ -86,7 +86,7 @@ def cpu_s_of_session(session: int) -> float:
     ticks = 0
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
-            # proc_pid_stat(5), from the field after the name: session, utime, stime, cutime, cstime.
+            # After the name, 3 is the session, and 11 to 14 are own and reaped CPU time.
             fields = stat.read_text().rpartition(")")[2].split()
             if int(fields[3]) == session:
                 ticks += sum(map(int, fields[11:15]))

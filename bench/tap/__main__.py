@@ -12,7 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..figures import machine, verdict
+from figures import machine, verdict
+
 from . import delay, memory, report, servers
 
 LONGEST_TIMING_S = 100

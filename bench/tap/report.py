@@ -1,6 +1,7 @@
 """The figures as Markdown, and the tap's targets."""
 
-from ..figures import quantile
+from figures import quantile
+
 from .delay import Delays
 
 MOST_MEGABYTES = 200

@@ -1,1 +1,0 @@
-"""Benchmarks, each started by the `run` in its folder."""
