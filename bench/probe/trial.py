@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import time
 from collections.abc import Iterator
@@ -47,10 +48,12 @@ def run(client: Client, load: Load, server: Path) -> Trial:
 @contextmanager
 def serving(server: Path, log: Path, load: Load) -> Iterator[str]:
     command = [str(server), str(log), str(load.first_token_ms), str(load.tokens)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with (
+        socket.create_server(("127.0.0.1", 0), backlog=4096) as listener,
+        subprocess.Popen(command, stdin=listener.fileno()) as process,
+    ):
         try:
-            assert process.stdout
-            yield f"http://127.0.0.1:{int(process.stdout.readline())}"
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
             process.kill()
 

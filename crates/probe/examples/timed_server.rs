@@ -1,8 +1,9 @@
 //! The server of bench/probe: streams Chat Completions on loopback, and logs the true wait of each.
 //! It needs only the standard library, so that `rustc -O` builds it in a moment.
 //!
-//! `timed_server LOG FIRST_TOKEN_MS TOKENS` prints its port. Each line of LOG holds a request's
-//! `X-Request-Id` and the milliseconds from its arrival to the write of its first token.
+//! `timed_server LOG FIRST_TOKEN_MS TOKENS` takes a listening socket as its standard input. Each
+//! line of LOG holds a request's `X-Request-Id` and the milliseconds from its arrival to the write
+//! of its first token.
 
 use std::error::Error;
 use std::fs::File;
@@ -28,14 +29,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let first_token = Duration::from_millis(first_token_ms.parse()?);
     let reply = Reply { first_token, tokens: tokens.parse()? };
     let log = &File::options().create(true).append(true).open(log)?;
-    let listener = TcpListener::bind("127.0.0.1:0")?;
-    println!("{}", listener.local_addr()?.port());
+    let listener = inherited_listener()?;
     thread::scope(|threads| {
         loop {
             let (socket, accepted) = (listener.accept()?.0, Instant::now());
             threads.spawn(move || serve(&socket, accepted, reply, log));
         }
     })
+}
+
+/// The standard library's own has a backlog of 128, and a client that overflowed it would be blamed.
+fn inherited_listener() -> io::Result<TcpListener> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().map(TcpListener::from);
+    #[cfg(not(unix))]
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 fn serve(socket: &TcpStream, accepted: Instant, reply: Reply, mut log: &File) -> io::Result<()> {
