@@ -60,7 +60,7 @@ async function answering(steps) {
 
 for (const [name, frame, ending] of [
   ["JSON @firefox", (token) => JSON.stringify({ token }), ['{"type":"done"}']],
-  ["Socket.IO", (token) => `42["stream",${JSON.stringify({ token })}]`, ['42["task_end",{}]']],
+  ["Socket.IO", (token) => `42["stream",${JSON.stringify({ token })}]`, ["2", '42["task_end",{}]']],
   ["bare text without an ending", String, []],
 ]) {
   test(`two replies on one WebSocket: ${name}`, async ({ chat }) => {

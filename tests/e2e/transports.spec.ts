@@ -193,3 +193,22 @@ test("a chat in a shadow root", async ({ chat, page, site }) => {
   await chat.send();
   expectDelayOnlyIn(await chat.turn(), "phase.wait");
 });
+
+test("where one request posts the prompt and another reads the reply, the first ends the input phase", async ({
+  chat,
+  page,
+  site,
+}) => {
+  site.on("/join", (_, response) => setTimeout(() => response.end("{}"), 300));
+  site.on("/ask", play(usualReply(0)));
+  await chat.open();
+  await page.evaluate(() => {
+    transports.joining = async (prompt, show) => {
+      await fetch("/join", { method: "POST", body: JSON.stringify({ data: [prompt] }) });
+      transports.eventSource(prompt, show);
+    };
+    app.transport = "joining";
+  });
+  await chat.send();
+  expectDelayOnlyIn(await chat.turn(), "phase.wait");
+});

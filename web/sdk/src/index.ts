@@ -9,6 +9,7 @@ const inert: Glass = {
   setContext() {},
   startTurn: () => manualTurn(),
   feltSlow: () => false,
+  isMeasuring: () => false,
   dropped: 0,
   stop() {},
 };

@@ -22,7 +22,7 @@ export function start(options: Options): Glass {
   const controller = new AbortController();
   const { signal } = controller;
   const send = endpoint === false ? undefined : createSender(endpoint, () => glass.dropped++);
-  const [beginTurn, setContext, feltSlow] = createTracker(options, signal, send);
+  const [beginTurn, setContext, feltSlow, isMeasuring] = createTracker(options, signal, send);
 
   const replace = (name: string, hooked: unknown): void => {
     const original = page[name];
@@ -51,6 +51,7 @@ export function start(options: Options): Glass {
     setContext: safe(setContext),
     startTurn: (own) => manualTurn(safe(beginTurn)(undefined, true, true, own)),
     feltSlow: () => !!safe(feltSlow)(),
+    isMeasuring,
     dropped: 0,
     stop: () => controller.abort(),
   };

@@ -116,6 +116,8 @@ export interface Glass {
   startTurn(options?: TurnOptions): ManualTurn;
   /** Marks the current or last turn, and says whether there was one. */
   feltSlow(): boolean;
+  /** Whether a turn is under way, so that a report may still come. */
+  isMeasuring(): boolean;
   /** How many turns could not be delivered. */
   dropped: number;
   /** Removes every hook and listener. Turns in progress are not reported. */

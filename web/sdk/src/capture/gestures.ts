@@ -1,5 +1,6 @@
 import { listen, now, randomHex } from "../host";
 import { watchFeedback } from "../measure/feedback";
+import { lettersOf } from "../measure/find-reply";
 
 /** A request that leaves later than this after a key press or click does not follow from it. */
 const GESTURE_MS = 5000;
@@ -16,12 +17,19 @@ export interface Gesture {
   /** The shadow root that it was typed in, if any. */
   root?: Node;
   feedbackAt?: number;
+  /** When the first request that held what was typed left. */
+  promptSentAt?: number;
   /** The length of the reply that has been reported. */
   reportedChars?: number;
   /** The app has taken over with `startTurn()`, or a reply has been reported. */
   isSpent?: boolean;
   /** When an earlier request ended without an answer: a failed attempt, or a tool call. */
   unansweredAt?: number;
+}
+
+export function holdsPrompt({ typed }: Gesture, sent: unknown): unknown {
+  const opening = lettersOf(typed).slice(0, 8);
+  return opening && lettersOf(`${sent}`).includes(opening);
 }
 
 /** Gives the gesture that a request follows from. With `orNow`, there always is one. */

@@ -4,12 +4,14 @@ import { type BodyParser, createBodyParser } from "../stream/parser";
 import { readServerTiming } from "../stream/server-timing";
 import type { BeginTurn } from "../turn/tracker";
 import type { Turn } from "../turn/turn";
+import { holdsPrompt } from "./gestures";
 
 /** Applied to the URL and the body together. */
 const CHAT_REQUEST = /"stream": ?true|"messages"|^[^ ?]*\/(chat|completions)[ ?]/;
 const STREAM_TYPE = /event-stream|ndjson|jsonl/;
 /** Types that a stream may hide behind. Pages, server components and media are not among them. */
 const LOOSE_TYPE = /^$|plain|json/;
+const SEARCHED_CHARS = 4000;
 
 export const NOT_STREAMED = "not streamed; see watch";
 
@@ -21,7 +23,12 @@ export function beginRequest(
 ) {
   const url = new URL(`${address}`, document.baseURI).href;
   const isPost = /post/i.test(method);
-  return beginTurn(url, isPost, isPost && CHAT_REQUEST.test(`${url} ${body}`));
+  const turn = beginTurn(url, isPost, isPost && CHAT_REQUEST.test(`${url} ${body}`));
+  // A prompt is near the end of a long body, after the history.
+  if (turn && isPost && holdsPrompt(turn.gesture, `${body}`.slice(-SEARCHED_CHARS))) {
+    turn.gesture.promptSentAt ??= turn.requestedAt;
+  }
+  return turn;
 }
 
 /** Returns a parser for the body, unless the response already settles the matter. */

@@ -1,7 +1,7 @@
 import { hook, listen, now, safe } from "../host";
-import { lettersOf } from "../measure/find-reply";
 import type { BeginTurn } from "../turn/tracker";
 import type { Turn } from "../turn/turn";
+import { holdsPrompt } from "./gestures";
 
 /** Socket.IO puts digits and an event's name around a frame: `42["token",{…}]`. */
 const SOCKET_IO = /^4\d+(?:\/[^,]*,\d*)?\["([^"]*)",?(.*)]$/s;
@@ -14,17 +14,19 @@ export function followWebSocket(
 ): void {
   const createdAt = now();
   let turn: Turn | undefined;
+  let isSocketIo: unknown;
 
   const onSend = safe((data: unknown) => {
     // Pings and pongs are a few characters, or say what they are.
     if (typeof data !== "string" || /^\d*$|^.{0,20}"p[io]ng"/.test(data)) return;
     const next = beginTurn(socket.url, true);
     if (!next) return;
-    const typed = lettersOf(next.gesture.typed);
-    const holdsPrompt = typed && lettersOf(data).includes(typed.slice(0, 8));
     if (turn && !turn.endedAt && !turn.isOver) {
       // While a reply is awaited, only a new prompt starts another.
-      if (!holdsPrompt || (turn.outputReads[0] && turn.gesture === next.gesture))
+      if (
+        !holdsPrompt(next.gesture, data) ||
+        (turn.outputReads[0] && turn.gesture === next.gesture)
+      )
         return next.giveUp("not a prompt");
       turn.endAs("cancelled");
     }
@@ -43,8 +45,9 @@ export function followWebSocket(
     const current = turn;
     if (!current || typeof data !== "string") return;
     const [, event, frame = data] = SOCKET_IO.exec(data) ?? [];
-    // A lone digit before any output is Socket.IO's ping.
-    if (current.outputReads[0] || !/^\d$/.test(data))
+    isSocketIo ||= event;
+    // A lone digit is Socket.IO's ping, unless it comes among bare tokens.
+    if ((current.outputReads[0] && !isSocketIo) || !/^\d$/.test(data))
       current.timeRead(() => current.readFrame(frame, event));
   });
   listen<CloseEvent>(socket, "close", signal, ({ wasClean }) =>

@@ -7,17 +7,22 @@ import type { OnOutput, StreamFacts } from "./facts";
 /** Kinds of event that only a known dialect has, and kinds that end a reply. */
 const KNOWN_KIND = /^(response\.|step\.|message_start|start-step|text-delta|RUN_STARTED)/;
 const LAST_KIND =
-  /^(done|end|finish|complete)$|^(message|response|interaction|workflow|run|task)[._](stop|end|done|failed|finish|(in)?complete)/i;
+  /^(done|end|finish|complete)$|^(message|response|interaction|workflow|run|task|process)[._](stop|end|done|failed|finish|(in)?complete)/i;
+const GRADIO_KIND = /^(process_|estimation|heartbeat|close_|progress|log)/;
 
 /** Keys that hold content. One letter is an index or a terse name, but "p" is padding. */
 const CONTENT_KEY =
   /(text|content|delta|token|answer|message|response|output|completion|chunk|reply|refusal|data|reasoning|thinking|thought|json|arguments|transcript|audio|name|^[^p])$/i;
 /** In a frame of an unknown dialect that has no such key, any but these may hold content. */
-const NOT_LABEL_KEY = /^(?!.*(id|type|event|role|model|_at)$)/i;
+const NOT_LABEL_KEY = /^(?!.*(id|type|event|role|model|_at|__)$)/i;
 /** Events and fields that announce, repeat or describe the reply. */
 const NOT_CONTENT =
-  /^(?!tool-input)\S*start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|log(probs| )|human|snapshot|-output|^(data-|values|(conversation|session|node|user)[._])/i;
+  /^(?!tool-input)\S*start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|log(probs| )|human|snapshot|interaction$|-output|^(data-|values|(conversation|session|node|user)[._])/i;
 const NOT_ANSWER = /reason|think|thought|tool|_call|function|argument|json|audio|inline/i;
+
+/** A shorter beginning may come twice by chance, and a longer reply is not remembered. */
+const REPEAT_CHARS = 8;
+const MOST_CHARS = 1e5;
 
 // biome-ignore lint/suspicious/noExplicitAny: frames are foreign JSON.
 type Json = any;
@@ -25,9 +30,18 @@ type Json = any;
 /** Takes a frame's text, with the name of its event where it has one. */
 export type ReadFrame = (data: string, event?: string) => void;
 
+function mayBeNews(parent: Json, name: string): boolean {
+  // Of a change, written as [action, path, value], only the value is content.
+  if (parent[1]?.pop && /^(append|replace|add|delete)$/.test(parent[0])) return name === "2";
+  // In a conversation that is sent whole, only the last message can be the reply.
+  const role = parent[name]?.role;
+  return !role || (role !== "user" && !parent[+name + 1]?.role);
+}
+
 export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadFrame {
   let contentKey = CONTENT_KEY;
   let hasContentKey = false;
+  let answer = "";
 
   const visit = (value: Json, key: string, path: string): void => {
     if (typeof value === "number") {
@@ -37,12 +51,21 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
       }
     } else if (typeof value === "object") {
       const kind = value?.thought === true ? "thought" : (value?.type ?? "");
-      for (const name in value) visit(value[name], name, `${path} ${kind} ${name}`);
+      for (const name in value) {
+        if (mayBeNews(value, name)) visit(value[name], name, `${path} ${kind} ${name}`);
+      }
     } else if (typeof value === "string" && contentKey.test(key)) {
       hasContentKey = true;
       if (!value || NOT_CONTENT.test(path)) return;
       const isAnswer = !NOT_ANSWER.test(path);
       if (isAnswer && /name$/i.test(key)) return;
+      if (isAnswer && !facts.isKnown && answer.length < MOST_CHARS) {
+        // Some backends send the whole reply again, as it grows or once it is complete.
+        const isRepeat = answer.length > REPEAT_CHARS && value.startsWith(answer);
+        value = value.slice(isRepeat ? answer.length : 0);
+        answer += value;
+        if (!value) return;
+      }
       facts.hasThought ||= !isAnswer;
       // A backend may run a tool after one call has finished, and go on with another.
       facts.isFinished = false;
@@ -58,6 +81,8 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
     } catch {}
     const choice = (frame.choices ?? frame.candidates)?.[0];
     const about = frame.response ?? frame.interaction ?? frame.message;
+    const isGradio = frame.event_id !== undefined && GRADIO_KIND.test(frame.msg);
+    if (isGradio) [frame.type, frame.msg] = [frame.msg, undefined];
     const kind =
       data === "[DONE]" ? "done" : `${frame.type ?? frame.event ?? frame.event_type ?? event}`;
     const isLast = LAST_KIND.test(kind);
@@ -73,12 +98,15 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
     if (facts.isKnown) facts.modelName ||= frame.model ?? frame.modelVersion ?? about?.model;
     if (kind === "abort" || status === "cancelled") facts.failure = "cancelled";
     const hasFailed = /^(run_)?error|^failed|^insufficient/i.test(status || reason || kind);
-    if (hasFailed || frame.error || frame.promptFeedback?.blockReason) facts.failure = "error";
+    const isRefused = (isGradio && frame.success === false) || frame.promptFeedback?.blockReason;
+    if (hasFailed || isRefused || frame.error) facts.failure = "error";
     // Some vendors give each token twice.
     if (choice?.delta) choice.text = "";
 
     // Among a vendor's frames, one that is not JSON is damaged.
-    const isMuted = isLast || facts.failure || (facts.isKnown && frame === data);
+    // A Gradio function that does not stream gives its reply in the last frame.
+    const isMuted =
+      (isLast && (answer || !isGradio)) || facts.failure || (facts.isKnown && frame === data);
     hasContentKey = false;
     for (contentKey of [CONTENT_KEY, NOT_LABEL_KEY]) {
       visit(frame, "text", isMuted ? "done" : kind);

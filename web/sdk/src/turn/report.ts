@@ -134,7 +134,10 @@ function marksOf(turn: Turn, usage: Measures): Marks {
   return {
     feedback: painted(gesture.feedbackAt ?? paints[0]),
     // After an attempt that gave no answer, this request's leaving does not end the input phase.
-    request: turn.isFollowUp ? undefined : since(requestedAt),
+    // Where one request posts the prompt and another reads the reply, the first does.
+    request: turn.isFollowUp
+      ? undefined
+      : since((!turn.sendsData && gesture.promptSentAt) || requestedAt),
     first_output: arrival(readAt),
     first_answer: arrival(foundAt ?? turn.answerAt),
     dom: since(turn.domAt),

@@ -21,6 +21,7 @@ export type Tracker = [
   beginTurn: BeginTurn,
   setContext: (context: Context) => void,
   feltSlow: () => boolean,
+  isMeasuring: () => boolean,
 ];
 
 /** Decides which requests are turns, and makes one turn of each key press. */
@@ -119,8 +120,10 @@ export function createTracker(
     return turn;
   };
 
+  const currentTurn = () => [...open].findLast((turn) => turn.isTurn());
+
   const feltSlow = (): boolean => {
-    const current = [...open].findLast((turn) => turn.isTurn());
+    const current = currentTurn();
     if (current) current.ownLabels.felt_slow = true;
     else if (lastReport) {
       const dimensions = { ...lastReport.dimensions, felt_slow: true };
@@ -133,5 +136,5 @@ export function createTracker(
     lastReport = undefined;
     for (const turn of open) turn.giveUp("stopped");
   });
-  return [beginTurn, setContext, feltSlow];
+  return [beginTurn, setContext, feltSlow, () => !!currentTurn()];
 }
