@@ -5,6 +5,8 @@
 
 pub mod api;
 mod courier;
+#[cfg(unix)]
+pub mod page;
 mod plan;
 mod prober;
 mod record;

@@ -8,6 +8,12 @@ use crate::Kind;
 
 /// One connection or one browser profile, which takes one round at a time.
 pub trait Prober {
+    /// Work that need not wait for the interval, such as typing. It comes before each round that
+    /// is not in an open loop.
+    fn prepare(&mut self, _kind: Kind) -> impl Future<Output = ()> {
+        async {}
+    }
+
     /// A round that fails or times out is still a [`Round`]. An error ends the whole run. The
     /// future is dropped when the run is stopped.
     fn round(&mut self, start: Start) -> impl Future<Output = anyhow::Result<Round>>;

@@ -57,6 +57,7 @@ impl Schedule {
     async fn lane(&self, prober: &mut impl Prober, seqs: impl Iterator<Item = u32>) -> Result<()> {
         let mut due = Instant::now();
         for seq in seqs {
+            prober.prepare(self.plan.kind_of(seq)).await;
             sleep_until(due.into()).await;
             let round = prober.round(self.start(self.plan.kind_of(seq), None)).await?;
             due = round.submitted + self.plan.interval;

@@ -116,7 +116,7 @@ impl Options {
 }
 
 /// Reads `250ms`, `1.5s` or `2m`. Only 0 needs no unit.
-fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse::<jiff::SignedDuration>().ok().and_then(|read| read.try_into().ok());
     (duration.or((text == "0").then_some(Duration::ZERO)))
         .filter(|duration| *duration <= LONGEST_DURATION)
