@@ -262,3 +262,14 @@ test("a body is unlocked after iterating or piping, as without the SDK", async (
   });
   expect(locks).toEqual([false, false]);
 });
+
+test("a body that is not text is never turned into text", async ({ chat, page }) => {
+  await chat.open();
+  const conversions = await afterEnter(chat, page, async () => {
+    let count = 0;
+    const body = Object.assign(new Uint8Array(8), { toString: () => `${count++}` });
+    await (await fetch("/ask", { method: "POST", body })).text();
+    return count;
+  });
+  expect(conversions).toBe(0);
+});

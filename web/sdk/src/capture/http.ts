@@ -23,9 +23,11 @@ export function beginRequest(
 ) {
   const url = new URL(`${address}`, document.baseURI).href;
   const isPost = /post/i.test(method);
-  const turn = beginTurn(url, isPost, isPost && CHAT_REQUEST.test(`${url} ${body}`));
+  // Making text of an upload would take long, and would show nothing.
+  const text = typeof body === "string" ? body : "";
+  const turn = beginTurn(url, isPost, isPost && CHAT_REQUEST.test(`${url} ${text}`));
   // A prompt is near the end of a long body, after the history.
-  if (turn && isPost && holdsPrompt(turn.gesture, `${body}`.slice(-SEARCHED_CHARS))) {
+  if (turn && isPost && holdsPrompt(turn.gesture, text.slice(-SEARCHED_CHARS))) {
     turn.gesture.promptSentAt ??= turn.requestedAt;
   }
   return turn;
