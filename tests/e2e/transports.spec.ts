@@ -212,3 +212,18 @@ test("where one request posts the prompt and another reads the reply, the first 
   await chat.send();
   expectDelayOnlyIn(await chat.turn(), "phase.wait");
 });
+
+test("a stream that has carried a reply is no turn when a mere click opens it", async ({
+  chat,
+  page,
+  site,
+}) => {
+  await chat.measure({ transport: "eventSource" });
+  site.on("/ask", play([event({ status: "saved" })]));
+  await page.evaluate(() => {
+    add("save", "Save").onclick = () => transports.eventSource("", () => {});
+  });
+  await page.locator(".save").click();
+  await sleep(1000);
+  expect(await chat.stored()).toHaveLength(1);
+});

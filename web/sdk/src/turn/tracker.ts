@@ -71,7 +71,9 @@ export function createTracker(
     if (!gesture) return void log(url, "no key press or click");
     const rule = watch.find(({ match }) => matches(match, url));
     const address = `${sendsData}${url?.replace(/\?.*/, "")}`;
-    const isLikely = !url || !!rule || isChat || proven.has(address);
+    // A framework may send all its events down the one stream that also carries replies.
+    const isProven = proven.has(address) && (sendsData || !!gesture.typed);
+    const isLikely = !url || !!rule || isChat || isProven;
     gesture.isSpent = !url;
     if (!url) gesture.reportedChars = Number.MAX_VALUE;
     if (Number(`0x${gesture.id.slice(0, 8)}`) / 2 ** 32 >= sampleRate) {
