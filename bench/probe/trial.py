@@ -47,6 +47,8 @@ def run(client: Client, load: Load, server: Path) -> Trial:
 
 @contextmanager
 def serving(server: Path, log: Path, load: Load) -> Iterator[str]:
+    # It is polled at once, perhaps before the server has started.
+    log.touch()
     command = [str(server), str(log), str(load.first_token_ms), str(load.tokens)]
     with (
         socket.create_server(("127.0.0.1", 0), backlog=4096) as listener,
