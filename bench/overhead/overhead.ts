@@ -26,21 +26,21 @@ interface ProfileNode {
   children?: number[];
 }
 
-/** Samples taken in the subject's code, or in a function of the browser that it called. */
-function samplesInSubject(nodes: ProfileNode[]): number {
+/** Samples taken in the subject's code, with or without the browser's functions that it called. */
+function samplesInSubject(nodes: ProfileNode[], withCalls: boolean): number {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const count = (node: ProfileNode | undefined, callerIsSubject: boolean): number => {
     if (!node) return 0;
     const { url } = node.callFrame;
-    const isSubject = url ? url.endsWith("/subject.js") : callerIsSubject;
+    const isSubject = url ? url.endsWith("/subject.js") : callerIsSubject && withCalls;
     const below = (node.children ?? []).map((id) => count(byId.get(id), isSubject));
     return below.reduce((a, b) => a + b, isSubject ? (node.hitCount ?? 0) : 0);
   };
   return count(nodes[0], false);
 }
 
-/** Streams one reply, and returns the main thread's share in the subject and in all tasks. */
-async function measure(browser: Browser, script: string): Promise<[number, number]> {
+/** Streams one reply, and returns the main thread's share in the subject, with its calls, and in all tasks. */
+async function measure(browser: Browser, script: string): Promise<number[]> {
   let beacons = 0;
   const site = await startSite(script, () => beacons++);
   const page = await browser.newPage();
@@ -64,9 +64,11 @@ async function measure(browser: Browser, script: string): Promise<[number, numbe
 
   const secondsPerSample =
     (profile.endTime - profile.startTime) / 1e6 / (profile.samples?.length ?? 0);
-  const inSubject = samplesInSubject(profile.nodes) * secondsPerSample;
+  const inSubject = [false, true].map(
+    (withCalls) => samplesInSubject(profile.nodes, withCalls) * secondsPerSample,
+  );
   const inTasks = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
-  return [(100 * inSubject) / SECONDS, (100 * inTasks) / SECONDS];
+  return [...inSubject, inTasks].map((seconds) => (100 * seconds) / SECONDS);
 }
 
 const median = (values: number[]): number =>
@@ -77,7 +79,7 @@ const browser = await chromium.launch({ executablePath });
 const runs = Object.entries(SUBJECTS).map(([name, script]) => ({
   name,
   script,
-  shares: [] as [number, number][],
+  shares: [] as number[][],
 }));
 for (let round = 0; round < ROUNDS; round++) {
   for (const run of runs) run.shares.push(await measure(browser, run.script));
@@ -85,15 +87,19 @@ for (let round = 0; round < ROUNDS; round++) {
 await browser.close();
 
 console.log(`Main thread at ${TOKENS_PER_SECOND} tokens a second; median of ${ROUNDS} rounds.\n`);
-console.log("| Page with | Gzipped | Own script time | All tasks |\n|---|---:|---:|---:|");
+console.log(
+  "| Page with | Gzipped | Own code | With its calls | All tasks |\n|---|---:|---:|---:|---:|",
+);
 let own = 0;
 for (const { name, script, shares } of runs) {
-  own = median(shares.map(([share]) => share));
-  const tasks = median(shares.map(([, share]) => share));
+  const medians = [0, 1, 2].map((column) => median(shares.map((row) => row[column] ?? Number.NaN)));
+  own = medians[1] ?? Number.NaN;
   const size = script && `${(gzipSync(script).length / 1000).toFixed(2)} kB`;
-  console.log(`| ${name} | ${size} | ${own.toFixed(2)}% | ${tasks.toFixed(1)}% |`);
+  console.log(
+    `| ${name} | ${size} | ${medians.map((share) => `${share.toFixed(2)}%`).join(" | ")} |`,
+  );
 }
 console.log(
-  `\nOwn script time under ${TARGET_PERCENT}%: ${own < TARGET_PERCENT ? "met" : "MISSED"}`,
+  `\nWith its calls, under ${TARGET_PERCENT}%: ${own < TARGET_PERCENT ? "met" : "MISSED"}`,
 );
 process.exitCode = Number(own >= TARGET_PERCENT);

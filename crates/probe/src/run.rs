@@ -79,6 +79,11 @@ impl Run {
         self.end(outcome).await
     }
 
+    /// How many rounds the plan keeps in flight.
+    pub(crate) fn lanes(&self) -> u32 {
+        self.schedule.plan.lanes()
+    }
+
     /// Makes as many probers as the plan's concurrency or rate calls for.
     pub async fn side_by_side<P: Prober + 'static>(
         self,

@@ -13,6 +13,7 @@ pub use call::{Call, Wishes};
 pub use dialect::Dialect;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -20,11 +21,20 @@ use crate::{Ended, Run};
 use caller::Caller;
 use lag::LagWatch;
 
+/// Waking up costs more than reading a chunk. With this many streams, the probe pauses before each
+/// look at its sockets, so that one wake-up serves several. A reading may be late by the pause.
+const MANY_STREAMS: u32 = 128;
+const GATHERING: Duration = Duration::from_micros(500);
+
 /// Takes the rounds on one thread of their own. Handing each chunk from thread to thread would
 /// cost more than reading it, and on one thread a single timer shows how late the probe is.
 pub async fn measure(run: Run, call: Call, stop: impl Future + Send + 'static) -> Result<Ended> {
     let measure = move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        if run.lanes() >= MANY_STREAMS {
+            builder.on_thread_park(|| std::thread::sleep(GATHERING));
+        }
+        let runtime = builder.enable_all().build()?;
         let ended = runtime.block_on(async {
             let (call, lag) = (Rc::new(call), LagWatch::start());
             run.side_by_side(|| Caller::new(call.clone(), lag.clone()), stop).await

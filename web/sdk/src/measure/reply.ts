@@ -62,7 +62,7 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
     if (length) keep(frameTimes, frameAt);
     const isHeavy = !paints[0] || length > HEAVY_FRAME_MS;
     // A frame's timestamp costs nothing to read, but after a block it is stale.
-    const time = isHeavy || unpainted[0] ? now() : frameAt;
+    const time = isHeavy ? now() : frameAt;
     turn.freeUntil(time);
     if (isHeavy) requestPaint();
     else if (unpainted[0]) onPaint(time);
