@@ -79,3 +79,9 @@ test("no page overflows a phone's screen", async ({ page }) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   }
 });
+
+test("the chat page keeps its colours through the bundler", async ({ page }) => {
+  await page.goto(`${demo.url}/demo/`);
+  const send = page.getByRole("button", { name: "Send" });
+  await expect(send).toHaveCSS("background-color", "rgb(11, 107, 102)");
+});
