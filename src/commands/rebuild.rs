@@ -6,6 +6,8 @@ use http_body_util::BodyExt;
 use serde_json::Value;
 use tokenglass_client::{Client, Endpoint, full};
 
+use super::tap::bearer;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The running collector
@@ -20,7 +22,7 @@ pub struct Options {
 pub async fn run(Options { collector, token }: Options) -> Result<()> {
     let mut request = Request::post(format!("{}/api/v1/rebuild", collector.base_path()));
     if let Some(token) = token {
-        request = request.header(header::AUTHORIZATION, format!("Bearer {}", token.trim()));
+        request = request.header(header::AUTHORIZATION, bearer(&token)?);
     }
     let exchange = Client::new(collector.clone()).send(request.body(full(""))?).await;
     let response = exchange.context("is `tokenglass serve` running?")?.response;
