@@ -39,11 +39,26 @@ export const useHistogram = (metric: string) => useScoped<Histogram>("histogram"
 export const usePhases = (metric: string) => useScoped<Phases>("phases", { metric });
 export const useTurns = (params: Params) => useScoped<TurnList>("turns", params);
 
+/** One summary for each metric, in their order. */
+export function useSummaries(metrics: string[]) {
+  const params = useScopeParams();
+  return useQuery({
+    queryKey: [DATA_KEY, "summaries", params, metrics],
+    queryFn: ({ signal }) =>
+      Promise.all(metrics.map((metric) => get<Summary>("summary", { ...params, metric }, signal))),
+    placeholderData: keepPreviousData,
+  });
+}
+
 /** Asks within the range, source and filters of the address, narrowed by the filters `only`. */
 function useScoped<T>(route: string, params: Params, only: string[] = []) {
+  return useData<T>(route, { ...useScopeParams(only), ...params });
+}
+
+function useScopeParams(only: string[] = []): Params {
   const scope = useScope();
   const filters = narrowed(narrowed(scope.filters, use(NarrowingContext)), only);
-  return useData<T>(route, { ...scopeParams({ ...scope, filters }), ...params });
+  return scopeParams({ ...scope, filters });
 }
 
 function useData<T>(route: string, params: Params = {}) {

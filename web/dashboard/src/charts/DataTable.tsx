@@ -1,8 +1,16 @@
 import { type ReactNode, useState } from "react";
+import { CsvButton } from "../csv/CsvButton";
+import type { CsvRow } from "../csv/toCsv";
 import "./charts.css";
 
+interface Props {
+  label: string;
+  rows: () => CsvRow[];
+  children: ReactNode;
+}
+
 /** A chart's text alternative. Its rows exist only while it is open. */
-export function DataTable({ label, children }: { label: string; children: ReactNode }) {
+export function DataTable({ label, rows, children }: Props) {
   const [open, setOpen] = useState(false);
   return (
     <details className="data-table" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -15,6 +23,7 @@ export function DataTable({ label, children }: { label: string; children: ReactN
           <table className="ruled">{children}</table>
         </section>
       )}
+      {open && <CsvButton label={label} rows={rows} />}
     </details>
   );
 }

@@ -5,6 +5,8 @@ import { useSummary } from "../api/queries";
 import type { Stats, Summary } from "../api/types";
 import { BASIS_METRICS } from "../backend/basis";
 import { PooledBasesNote } from "../backend/FirstChunk";
+import { CsvButton } from "../csv/CsvButton";
+import { statsCells } from "../csv/cells";
 import { formatNumber, percentOf } from "../format/value";
 import { useScopeLinks } from "../scope/scope";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
@@ -82,6 +84,15 @@ function Groups({ summary: { metric, by, groups, total_groups } }: { summary: Su
           </tbody>
         </table>
       </div>
+      <CsvButton
+        label={`Breakdown by ${dimension.title}`}
+        rows={() =>
+          groups.map((group) => ({
+            [dimension.name]: group.key,
+            ...statsCells(catalogue.metric(metric), group),
+          }))
+        }
+      />
       {total_groups > groups.length && (
         <p className="note">
           The {groups.length} groups with the most turns, of {formatNumber(total_groups)}.

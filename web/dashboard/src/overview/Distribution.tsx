@@ -27,7 +27,19 @@ export function Distribution({ metric }: { metric: string }) {
                 unit={unit}
                 label={`${title}: histogram of ${formatTurns(count)}`}
               />
-              <DataTable label={`Distribution of ${title}`}>
+              <DataTable
+                label={`Distribution of ${title}`}
+                rows={() =>
+                  buckets.map(({ from, to, count: turns }) => ({
+                    metric,
+                    unit,
+                    from,
+                    to,
+                    turns,
+                    share: turns / count,
+                  }))
+                }
+              >
                 <thead>
                   <tr>
                     <th scope="col">{title}</th>

@@ -1,7 +1,10 @@
 import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
-import { useSummary } from "../api/queries";
+import { useSummaries } from "../api/queries";
+import type { Metric, Stats } from "../api/types";
 import { PooledBasesNote } from "../backend/FirstChunk";
+import { CsvButton } from "../csv/CsvButton";
+import { statsCells } from "../csv/cells";
 import { formatNumber } from "../format/value";
 import { useScopeLinks } from "../scope/scope";
 import { PercentileValue } from "../stats/PercentileValue";
@@ -22,6 +25,10 @@ const METRICS = [
 
 /** What spans alone can tell. Senders differ in that, so only what was measured gets a row. */
 export function InsideTheBackend() {
+  const catalogue = useCatalogue();
+  const rows = (useSummaries(METRICS).data ?? []).flatMap(({ metric, groups: [stats] }) =>
+    stats?.count ? [{ metric: catalogue.metric(metric), stats }] : [],
+  );
   return (
     <Panel
       title="Inside the backend"
@@ -40,26 +47,28 @@ export function InsideTheBackend() {
             </tr>
           </thead>
           <tbody>
-            {METRICS.map((metric) => (
-              <MetricRow key={metric} metric={metric} />
+            {rows.map((row) => (
+              <MetricRow key={row.metric.name} {...row} />
             ))}
           </tbody>
         </table>
       </div>
+      <CsvButton
+        label="Inside the backend"
+        rows={() => rows.map(({ metric, stats }) => statsCells(metric, stats))}
+      />
       <PooledBasesNote metric="phase.prefill" />
     </Panel>
   );
 }
 
-function MetricRow({ metric }: { metric: string }) {
-  const { title, unit, meaning } = useCatalogue().metric(metric);
+function MetricRow({ metric, stats }: { metric: Metric; stats: Stats }) {
+  const { name, title, unit, meaning } = metric;
   const { page } = useScopeLinks();
-  const stats = useSummary({ metric }).data?.groups[0];
-  if (!stats?.count) return null;
   return (
-    <tr data-metric={metric}>
+    <tr data-metric={name}>
       <th scope="row">
-        <Link href={page("/turns", {}, { sort: metric })} title={meaning}>
+        <Link href={page("/turns", {}, { sort: name })} title={meaning}>
           {title}
         </Link>
       </th>

@@ -8,6 +8,7 @@ import { BASIS_METRICS } from "../backend/basis";
 import { PooledBasesNote } from "../backend/FirstChunk";
 import { DataTable } from "../charts/DataTable";
 import { SeriesChart } from "../charts/SeriesChart";
+import { isoTime, statsCells } from "../csv/cells";
 import { formatSpan } from "../format/time";
 import { useScopeLinks } from "../scope/scope";
 import { Counts } from "../stats/Counts";
@@ -45,11 +46,18 @@ export function OverTime({ metric, choices }: { metric: string; choices: Metric[
 }
 
 function Chart({ series, whole }: { series: Series; whole?: Stats }) {
-  const { title, unit } = useCatalogue().metric(series.metric);
+  const metric = useCatalogue().metric(series.metric);
+  const { title, unit } = metric;
   const { zoomed } = useScopeLinks();
   const [hovered, setHovered] = useState<number | null>(null);
   const point = hovered === null ? undefined : series.points[hovered];
   const stats = point ?? whole;
+  const rows = () =>
+    series.points.map((step) => ({
+      from: isoTime(step.time),
+      to: isoTime(step.time + series.step_ms),
+      ...statsCells(metric, step),
+    }));
   return (
     <>
       <div className="readout note">
@@ -81,7 +89,7 @@ function Chart({ series, whole }: { series: Series; whole?: Stats }) {
         )}
       </div>
       <div className="over-time-foot">
-        <DataTable label={`${title} over time`}>
+        <DataTable label={`${title} over time`} rows={rows}>
           <Steps series={series} unit={unit} />
         </DataTable>
         <FewTurnsNote stats={series.points} subject="In some steps, too few turns" />

@@ -1,6 +1,8 @@
 import { useCatalogue } from "../api/catalogue";
 import type { Stats } from "../api/types";
 import { FirstChunkMark } from "../backend/FirstChunk";
+import { CsvButton } from "../csv/CsvButton";
+import { statsCells } from "../csv/cells";
 import { percentOf } from "../format/value";
 import { PercentileValue } from "../stats/PercentileValue";
 import { PERCENTILES } from "../stats/percentiles";
@@ -18,24 +20,33 @@ interface Wait {
 /** Percentiles of waits, with bars on one scale. */
 export function Waits({ waits }: { waits: Wait[] }) {
   const scale = Math.max(...waits.map(({ stats }) => stats.p99 ?? 0));
+  const catalogue = useCatalogue();
+  const rows = () =>
+    waits.map(({ metric, stats, onFirstChunk = false }) => ({
+      ...statsCells(catalogue.metric(metric), stats),
+      timed_to_first_chunk: onFirstChunk,
+    }));
   return (
-    <table className="waits">
-      <thead>
-        <tr>
-          <td />
-          {PERCENTILES.map(({ title }) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
+    <>
+      <table className="waits">
+        <thead>
+          <tr>
+            <td />
+            {PERCENTILES.map(({ title }) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {waits.map((wait) => (
+            <WaitRow key={`${wait.metric} ${wait.onFirstChunk}`} {...wait} scale={scale} />
           ))}
-        </tr>
-      </thead>
-      <tbody>
-        {waits.map((wait) => (
-          <WaitRow key={`${wait.metric} ${wait.onFirstChunk}`} {...wait} scale={scale} />
-        ))}
-      </tbody>
-    </table>
+        </tbody>
+      </table>
+      <CsvButton label="The wait" rows={rows} />
+    </>
   );
 }
 

@@ -3,6 +3,7 @@ import { useCatalogue } from "../api/catalogue";
 import { usePhases } from "../api/queries";
 import type { Band } from "../api/types";
 import { PooledBasesNote } from "../backend/FirstChunk";
+import { CsvButton } from "../csv/CsvButton";
 import { formatTurns } from "../format/value";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
@@ -84,37 +85,45 @@ function PhaseTables({ typical, slow }: { typical: Band; slow: Band }) {
   const halves = [rows.slice(0, middle), rows.slice(middle)].filter((half) => half.length > 0);
 
   return (
-    <div className="phase-tables">
-      {halves.map((half) => (
-        <table key={half[0]?.name} className="ruled">
-          <thead>
-            <tr>
-              <th scope="col">Phase</th>
-              <th scope="col" className="number">
-                Typical
-              </th>
-              <th scope="col" className="number">
-                Slow
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {half.map((row) => (
-              <tr key={row.name} data-longest={row.slow === longest}>
-                <th scope="row">
-                  <PhaseName name={row.name} />
+    <>
+      <div className="phase-tables">
+        {halves.map((half) => (
+          <table key={half[0]?.name} className="ruled">
+            <thead>
+              <tr>
+                <th scope="col">Phase</th>
+                <th scope="col" className="number">
+                  Typical
                 </th>
-                <td className="number">
-                  <Value value={row.typical} />
-                </td>
-                <td className="number">
-                  <Value value={row.slow} />
-                </td>
+                <th scope="col" className="number">
+                  Slow
+                </th>
               </tr>
-            ))}
-          </tbody>
-        </table>
-      ))}
-    </div>
+            </thead>
+            <tbody>
+              {half.map((row) => (
+                <tr key={row.name} data-longest={row.slow === longest}>
+                  <th scope="row">
+                    <PhaseName name={row.name} />
+                  </th>
+                  <td className="number">
+                    <Value value={row.typical} />
+                  </td>
+                  <td className="number">
+                    <Value value={row.slow} />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        ))}
+      </div>
+      <CsvButton
+        label="Where the time goes"
+        rows={() =>
+          rows.map((row) => ({ phase: row.name, typical_ms: row.typical, slow_ms: row.slow }))
+        }
+      />
+    </>
   );
 }

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { TurnSpan } from "../api/types";
+import { CsvButton } from "../csv/CsvButton";
 import { formatNumber, formatValue, percentOf } from "../format/value";
 import { Value } from "../stats/Value";
 import { OutcomeBadge } from "../turns/OutcomeBadge";
@@ -48,6 +49,7 @@ export function Spans(props: { spans: TurnSpan[]; total: number; scale: number }
           ))}
         </tbody>
       </table>
+      <CsvButton label="Spans of a turn" rows={() => spans.map(spanCells)} />
       <div className="row spread">
         <SpanKey spans={shown} scale={scale} />
         {spans.length > SHOWN_AT_FIRST && (
@@ -58,6 +60,10 @@ export function Spans(props: { spans: TurnSpan[]; total: number; scale: number }
       </div>
     </>
   );
+}
+
+function spanCells({ start, duration, first_output, ...labels }: TurnSpan) {
+  return { ...labels, start_ms: start, duration_ms: duration, first_output_ms: first_output };
 }
 
 function SpanName({ span }: { span: TurnSpan }) {

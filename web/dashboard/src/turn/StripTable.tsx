@@ -21,7 +21,17 @@ export function StripTable({ timeline }: { timeline: Timeline }) {
   }));
 
   return (
-    <DataTable label="Stream timeline by step">
+    <DataTable
+      label="Stream timeline by step"
+      rows={() =>
+        rows.map(({ time, count, rate, happenings }) => ({
+          after_key_press_ms: time,
+          arrivals: count,
+          slowest_frame_fps: rate,
+          long_tasks_and_stalls: happenings.join("; "),
+        }))
+      }
+    >
       <thead>
         <tr>
           <th scope="col">After key press</th>

@@ -2,6 +2,8 @@ import { useCatalogue } from "../api/catalogue";
 import type { MetricGroup, Turn } from "../api/types";
 import { TurnValue } from "../backend/TurnValue";
 import { isServerOnly } from "../backend/witnesses";
+import { CsvButton } from "../csv/CsvButton";
+import { turnCells } from "../csv/cells";
 import { Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
 
@@ -40,6 +42,7 @@ export function TurnMetrics({ turn }: { turn: Turn }) {
           </div>
         ))}
       </div>
+      <CsvButton label="All metrics of a turn" rows={() => [turnCells(turn)]} />
     </Panel>
   );
 }

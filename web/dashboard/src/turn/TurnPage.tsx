@@ -3,6 +3,7 @@ import { useTurn } from "../api/queries";
 import { hasStatus } from "../api/request";
 import type { TurnDetail } from "../api/types";
 import { isServerOnly } from "../backend/witnesses";
+import { SourceContext } from "../csv/source";
 import { formatMoment } from "../format/time";
 import { SimulatedNotice } from "../scope/SimulatedNotice";
 import { toSource, useScopeLinks } from "../scope/scope";
@@ -32,7 +33,11 @@ export function TurnPage({ id, traceUrl }: { id: string; traceUrl: string | null
         </Empty>
       ) : (
         <Loaded query={query} height={480}>
-          {(turn) => <Details turn={turn} traceUrl={traceUrl} />}
+          {(turn) => (
+            <SourceContext value={toSource(turn.dimensions.source)}>
+              <Details turn={turn} traceUrl={traceUrl} />
+            </SourceContext>
+          )}
         </Loaded>
       )}
     </>

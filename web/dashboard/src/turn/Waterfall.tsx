@@ -1,6 +1,7 @@
 import { useCatalogue } from "../api/catalogue";
 import type { Phase, TurnDetail } from "../api/types";
 import { TurnValue } from "../backend/TurnValue";
+import { CsvButton } from "../csv/CsvButton";
 import { formatValue, percentOf } from "../format/value";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
@@ -39,53 +40,71 @@ export function Waterfall({ turn, totalMetric, scale }: Props) {
   });
   const shareOf = (value: number) => (total ? formatValue(value / total, "ratio") : "");
 
+  const rows = () =>
+    [
+      ...endToEnd(phases, 0).flatMap((phase) => [
+        phase,
+        ...endToEnd(phase.name === CONNECT ? connectParts : [], phase.start),
+      ]),
+      { name: totalMetric, start: 0, value: total },
+      ...(feedback === undefined ? [] : [{ name: FEEDBACK, start: 0, value: feedback }]),
+    ].map(({ name, start, value }) => ({
+      turn: turn.id,
+      metric: name,
+      start_ms: start,
+      duration_ms: value,
+    }));
+
   return (
-    <table className="waterfall" aria-label="Phases">
-      <WaterfallHead first="Phase" last="Share" scale={scale} />
-      <tbody>
-        {endToEnd(phases, 0).flatMap(({ name, value, start }) => [
-          <WaterfallRow
-            key={name}
-            {...figure(name)}
-            label={<PhaseName name={name} />}
-            aside={shareOf(value)}
-            data-phase={name}
-          >
-            {bar(phaseFill(name), start, value)}
-          </WaterfallRow>,
-          ...endToEnd(name === CONNECT ? connectParts : [], start).map((part) => (
+    <>
+      <table className="waterfall" aria-label="Phases">
+        <WaterfallHead first="Phase" last="Share" scale={scale} />
+        <tbody>
+          {endToEnd(phases, 0).flatMap(({ name, value, start }) => [
             <WaterfallRow
-              key={part.name}
-              {...figure(part.name)}
-              className="waterfall-part"
-              data-part={part.name}
+              key={name}
+              {...figure(name)}
+              label={<PhaseName name={name} />}
+              aside={shareOf(value)}
+              data-phase={name}
             >
-              {bar(phaseFill(CONNECT), part.start, part.value)}
-            </WaterfallRow>
-          )),
-        ])}
-      </tbody>
-      <tfoot>
-        <WaterfallRow
-          {...figure(totalMetric)}
-          className="waterfall-total"
-          aside={total !== undefined && shareOf(total)}
-          data-metric={totalMetric}
-        >
-          {total !== undefined &&
-            (phases.length > 0 ? (
-              <PhaseBar phases={phases} scale={scale} />
-            ) : (
-              bar("var(--backend)", 0, total)
-            ))}
-        </WaterfallRow>
-        {feedback !== undefined && (
-          <WaterfallRow {...figure(FEEDBACK)} data-metric={FEEDBACK}>
-            <div className="waterfall-mark" style={{ left: percentOf(feedback, scale) }} />
+              {bar(phaseFill(name), start, value)}
+            </WaterfallRow>,
+            ...endToEnd(name === CONNECT ? connectParts : [], start).map((part) => (
+              <WaterfallRow
+                key={part.name}
+                {...figure(part.name)}
+                className="waterfall-part"
+                data-part={part.name}
+              >
+                {bar(phaseFill(CONNECT), part.start, part.value)}
+              </WaterfallRow>
+            )),
+          ])}
+        </tbody>
+        <tfoot>
+          <WaterfallRow
+            {...figure(totalMetric)}
+            className="waterfall-total"
+            aside={total !== undefined && shareOf(total)}
+            data-metric={totalMetric}
+          >
+            {total !== undefined &&
+              (phases.length > 0 ? (
+                <PhaseBar phases={phases} scale={scale} />
+              ) : (
+                bar("var(--backend)", 0, total)
+              ))}
           </WaterfallRow>
-        )}
-      </tfoot>
-    </table>
+          {feedback !== undefined && (
+            <WaterfallRow {...figure(FEEDBACK)} data-metric={FEEDBACK}>
+              <div className="waterfall-mark" style={{ left: percentOf(feedback, scale) }} />
+            </WaterfallRow>
+          )}
+        </tfoot>
+      </table>
+      <CsvButton label="Phases of a turn" rows={rows} />
+    </>
   );
 }
 

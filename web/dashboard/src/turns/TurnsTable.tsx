@@ -5,6 +5,8 @@ import { BASIS_METRICS, restsOnFirstChunk } from "../backend/basis";
 import { FirstChunkNote } from "../backend/FirstChunk";
 import { TurnValue } from "../backend/TurnValue";
 import { isServerOnly } from "../backend/witnesses";
+import { CsvButton } from "../csv/CsvButton";
+import { turnCells } from "../csv/cells";
 import { formatMoment } from "../format/time";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
@@ -103,6 +105,7 @@ export function TurnsTable({ turns, fromPages }: { turns: Turn[]; fromPages: boo
           </tbody>
         </table>
       </div>
+      <CsvButton label="Turns" rows={() => turns.map(turnCells)} />
     </>
   );
 }
