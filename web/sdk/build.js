@@ -5,6 +5,7 @@ import { minify } from "terser";
 const shared = { bundle: true, format: "esm", target: "es2022" };
 
 await build({ ...shared, entryPoints: ["src/index.ts"], outfile: "dist/index.js" });
+await build({ ...shared, entryPoints: ["src/remedies/index.ts"], outfile: "dist/remedies.js" });
 
 /** The members of the interfaces that the files declare. */
 const membersIn = (...files) =>
