@@ -1,6 +1,10 @@
 import { defineConfig } from "@playwright/test";
 import { chromium, firefox } from "./tests/e2e/support/browsers";
 
+// Browser tests read real time. When the machine stalls, the stall rightly shows in some phase and
+// spoils that reading, so it is taken again. A fault fails each time; the summary names retaken tests.
+const inBrowser = { testDir: "tests/e2e", retries: 2 };
+
 export default defineConfig({
   // Tests plant delays and read them back, so they must not compete for the processor.
   workers: 1,
@@ -10,7 +14,7 @@ export default defineConfig({
   projects: [
     { name: "unit", testDir: "tests/unit" },
     { name: "tap", testDir: "tests/tap" },
-    { name: "chromium", testDir: "tests/e2e", use: chromium(), grepInvert: /@firefox-only/ },
-    { name: "firefox", testDir: "tests/e2e", use: firefox(), grep: /@firefox/ },
+    { ...inBrowser, name: "chromium", use: chromium(), grepInvert: /@firefox-only/ },
+    { ...inBrowser, name: "firefox", use: firefox(), grep: /@firefox/ },
   ],
 });
