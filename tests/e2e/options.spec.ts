@@ -131,3 +131,35 @@ test("with trace on, a header is added and the others are kept", async ({ chat, 
   expect(headers["x-own"]).toBe("kept");
   expect(headers.traceparent).toMatch(new RegExp(`^00-${dimensions.trace_id}-[0-9a-f]{16}-01$`));
 });
+
+for (const [tag, markers] of [
+  ["", 0],
+  ["data-paint-marker", 1],
+]) {
+  test(`the page gets a marker only on request, and not for long: ${tag || "default"}`, async ({
+    chat,
+    page,
+  }) => {
+    await chat.open({}, { tag });
+    await page.evaluate(() => {
+      Object.assign(window, { added: 0, shownAt: [] });
+      addEventListener("keydown", ({ timeStamp }) =>
+        Object.assign(window, { pressedAt: timeStamp }),
+      );
+      new MutationObserver((records) => {
+        for (const { addedNodes } of records) window.added += addedNodes.length;
+      }).observe(document.documentElement, { childList: true });
+      new PerformanceObserver((list) => {
+        for (const { renderTime } of list.getEntries()) shownAt.push(renderTime - pressedAt);
+      }).observe({ type: "element" });
+    });
+    await chat.send();
+    const turn = await chat.turn();
+
+    expect(await page.evaluate("added")).toBe(markers);
+    expect(await page.evaluate("shownAt")).toEqual(
+      Array(markers).fill(expect.closeTo(turn.metrics["ttft.visible"], 0)),
+    );
+    await expect(page.locator("html > *")).toHaveCount(2);
+  });
+}

@@ -3,7 +3,7 @@ import { start } from "./start";
 import type { Options } from "./types";
 
 const OWN_ATTRIBUTE =
-  /^(app|release|environment|region|user|session|endpoint|sampleRate|trace|gpu|debug)$/;
+  /^(app|release|environment|region|user|session|endpoint|sampleRate|trace|gpu|paintMarker|debug)$/;
 
 /** Null where a tool has injected the script, and will call `init` itself. */
 const tag = document.currentScript as HTMLScriptElement | null;
@@ -14,7 +14,10 @@ const init = safe((options?: Options) => {
   const own = Object.entries(attributes)
     // Frameworks put attributes of their own on script tags.
     .filter(([name]) => OWN_ATTRIBUTE.test(name))
-    .map(([name, value]) => [name, /^(trace|gpu|debug)/.test(name) ? value !== "false" : value]);
+    .map(([name, value]) => [
+      name,
+      /^(trace|gpu|paintMarker|debug)/.test(name) ? value !== "false" : value,
+    ]);
   const glass = start({
     // The collector is wherever this script came from, also behind a path prefix.
     endpoint: tag?.src && new URL(".", tag.src).href,

@@ -43,6 +43,8 @@ export interface Options extends Context {
   trace?: boolean | UrlMatch;
   /** False leaves the GPU unnamed, and so never creates a WebGL context. */
   gpu?: boolean;
+  /** Adds an invisible element for a frame, so that Chromium says when the first word was shown. */
+  paintMarker?: boolean;
   /** Logs each turn, and why something was not measured. */
   debug?: boolean;
   /** Gets each turn as it is sent. A turn that is sent again keeps its `id`. */

@@ -25,7 +25,7 @@ pub enum Message {
 pub async fn install(devtools: &mut DevTools, settings: &Settings) -> Result<()> {
     let Settings { sdk, reply, request, .. } = settings;
     let options = json!({
-        "isolated": true, "endpoint": false, "gpu": false, "debug": true, "source": "probe",
+        "isolated": true, "endpoint": false, "gpu": false, "paintMarker": true, "debug": true, "source": "probe",
         "watch": [{"reply": reply}, {"reply": reply, "match": request}],
     });
     let source = format!(

@@ -2,6 +2,7 @@ import { now, onAbort, safe } from "../host";
 import type { Turn } from "../turn/turn";
 import { changedNodes, findReply, lettersOf, type Piece } from "./find-reply";
 import { createPaintClock, isShown, observeMutations } from "./paint";
+import { timePresentation } from "./presentation";
 import { keep } from "./series";
 
 /** A longer reply is followed up to here. */
@@ -46,6 +47,7 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
       if (!shown) return;
       [, turn.domAt, turn.foundAt] = shown;
       paints.push(time);
+      if (turn.hasMarker) timePresentation(turn);
     }
     let text = "";
     for (const node of changedNodes(unpainted)) text += node.textContent?.slice(-RECENT_CHARS);

@@ -37,6 +37,7 @@ export function createTracker(
     sampleRate = 1,
     trace,
     gpu,
+    paintMarker,
     debug,
     onTurn,
     ...initial
@@ -94,6 +95,7 @@ export function createTracker(
         url,
         sendsData,
         replyIn,
+        hasMarker: paintMarker,
         isReply: !!rule,
         isFollowUp: !!gesture.unansweredAt,
         isLikely,

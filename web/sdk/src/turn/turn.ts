@@ -13,6 +13,8 @@ export interface Request {
   url?: string;
   sendsData?: boolean;
   replyIn?: string;
+  /** The SDK may add a marker to the page, to time the first paint. */
+  hasMarker?: boolean;
   /** Watched, or of a stream's content type, so it is a reply even if it is read whole. */
   isReply?: boolean;
   /** It follows an attempt that ended without an answer. */
