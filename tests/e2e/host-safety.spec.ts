@@ -14,20 +14,22 @@ async function afterEnter(chat, page, task, argument) {
   return page.evaluate(() => result);
 }
 
-test("cancelling the reader releases the connection @firefox", async ({ chat, page, site }) => {
-  let isClosed = false;
-  const endless = async (response) => {
-    while (!response.destroyed) await sleep(50, response.write(delta({ content: " on" })));
-    isClosed = true;
-  };
-  site.on("/ask", play([...tokens(WORDS.slice(0, 3)), endless]));
-  await chat.open();
-  await chat.send();
-  await expect(page.locator(".reply")).toContainText("foxes");
-  await page.evaluate(() => reader.cancel());
-  await expect.poll(() => isClosed).toBe(true);
-  expect((await chat.turn()).outcome).toBe("cancelled");
-});
+for (const reader of ["getReader", "pipeThrough"]) {
+  test(`cancelling releases the connection: ${reader} @firefox`, async ({ chat, page, site }) => {
+    let isClosed = false;
+    const endless = async (response) => {
+      while (!response.destroyed) await sleep(50, response.write(delta({ content: " on" })));
+      isClosed = true;
+    };
+    site.on("/ask", play([...tokens(WORDS.slice(0, 3)), endless]));
+    await chat.open({ reader });
+    await chat.send();
+    await expect(page.locator(".reply")).toContainText("foxes");
+    await page.evaluate("reader.cancel()");
+    await expect.poll(() => isClosed).toBe(true);
+    expect((await chat.turn()).outcome).toBe("cancelled");
+  });
+}
 
 /** Writes `count` chunks of 1 kB as fast as they are taken. Chromium reads ahead unless no-store. */
 function flood(count, progress = {}) {

@@ -26,6 +26,7 @@ for (const reader of [
   "getReader",
   "iteration",
   "pipeThrough",
+  "twoPipes",
   "pipeTo",
   "tee",
   "afterClone",

@@ -115,3 +115,20 @@ for (const [name, frames, expected] of [
     expect(summary).toEqual({ ...summary, ...expected });
   });
 }
+
+test("frames that look alike are still read for what they are", () => {
+  const chunk = (delta, rest = {}) =>
+    `data: ${JSON.stringify({ model: "m", choices: [{ delta, ...rest }] })}\n\n`;
+  const texts = ["a", "b", "m", "c", 'say "x"', "d", "e\nf", "g", "", "h"];
+  const frames = [
+    ...texts.map((content) => chunk({ content })),
+    chunk({ reasoning: "hm" }),
+    chunk({ reasoning: "so" }),
+    chunk({ content: "i" }),
+    chunk({ content: "j" }, { finish_reason: "stop" }),
+    chunk({ content: "k" }, { finish_reason: "stop" }),
+  ];
+  const { outputs, summary } = read("text/event-stream", frames);
+  expect(summary).toMatchObject({ answer: `${texts.join("")}ijk`, outcome: "ok" });
+  expect(outputs).toEqual([...frames.keys()].filter((index) => texts[index] !== ""));
+});

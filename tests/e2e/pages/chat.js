@@ -35,6 +35,8 @@ const readers = {
   getReader: (response) => decode(readAll(response.body)),
   iteration: (response) => decode(response.body),
   pipeThrough: (response) => readAll(response.body.pipeThrough(new TextDecoderStream())),
+  twoPipes: (response) =>
+    readAll(response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new TransformStream())),
   tee: (response) => decode(readAll(response.body.tee()[1])),
   rewrapped: (response) => decode(readAll(new Response(response.body).body)),
   pipeTo(response) {

@@ -24,10 +24,10 @@ export function observeBody(
     turn.isUnread = false;
     turn.askedAt = now();
   };
-  const onRead = ({ done, value }: ReadableStreamReadResult<BufferSource>): void => {
-    // The app may reuse or transfer its buffer before the batch is parsed.
-    const bytes = done ? undefined : (value as Uint8Array).slice();
-    turn.timeRead(() => parse(bytes && decoder.decode(bytes, { stream: true })));
+  const onRead = ({ done, value }: ReadableStreamReadResult<BufferSource | string>): void => {
+    // Decoding cannot wait for the batch, as the app may reuse or transfer its buffer.
+    const text = typeof value === "object" ? decoder.decode(value, { stream: true }) : value;
+    turn.timeRead(() => parse(done ? undefined : text));
     if (done) turn.endAs();
   };
 
@@ -68,10 +68,16 @@ export function observeBody(
     });
     // Pipes read natively, past any hook, so they get a relay that reads only when they do.
     for (const name of ["pipeThrough", "pipeTo"] as const) {
-      hook(stream, name, (pipe, target, options) =>
+      hook(stream, name, (pipe, target, options) => {
         // With preventCancel the app means to read on, which the relay's lock would prevent.
-        options?.preventCancel ? pipe(target, options) : relay(stream)[name](target, options),
-      );
+        if (options?.preventCancel) return pipe(target, options);
+        // A decoder passes on the same text, so following its output saves the relay and decoding.
+        if (target instanceof TextDecoderStream && !options && !followed) {
+          observe(target.readable);
+          return pipe(target);
+        }
+        return relay(stream)[name](target, options);
+      });
     }
   };
 

@@ -42,6 +42,10 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
   let contentKey = CONTENT_KEY;
   let hasContentKey = false;
   let answer = "";
+  /** The outputs of the frame that is being read. */
+  let outputs: string[] = [];
+  /** What stood before and after the last frame's answer text, where it held nothing else. */
+  let envelope: string[] | undefined;
 
   const visit = (value: Json, key: string, path: string): void => {
     if (typeof value === "number") {
@@ -69,11 +73,19 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
       facts.hasThought ||= !isAnswer;
       // A backend may run a tool after one call has finished, and go on with another.
       facts.isFinished = false;
-      onOutput(isAnswer ? value : "");
+      outputs.push(isAnswer ? value : "");
     }
   };
 
   return (data, event = "") => {
+    // Most frames differ from the last only in their text, and need no second reading.
+    const whole = `${event} ${data}`;
+    if (envelope) {
+      const [before = "", after = ""] = envelope;
+      const text = whole.slice(before.length + 1, -after.length - 1);
+      if (/^[^"\\]+$/.test(text) && whole === `${before}"${text}"${after}`) return onOutput(text);
+    }
+
     let frame: Json = data;
     try {
       // A token such as 42 is text that happens to be valid JSON.
@@ -108,10 +120,17 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
     const isMuted =
       (isLast && (answer || !isGradio)) || facts.failure || (facts.isKnown && frame === data);
     hasContentKey = false;
+    outputs = [];
     for (contentKey of [CONTENT_KEY, NOT_LABEL_KEY]) {
       visit(frame, "text", isMuted ? "done" : kind);
       if (hasContentKey || facts.isKnown) break;
     }
     if (isLast || reason || frame.done === true) facts.isFinished = true;
+    for (const output of outputs) onOutput(output);
+
+    const [only, more] = outputs;
+    const parts = whole.split(`"${only}"`);
+    const isPlain = facts.isKnown && !facts.isFinished && only && more === undefined;
+    envelope = isPlain && parts.length === 2 ? parts : undefined;
   };
 }
