@@ -4,7 +4,7 @@
 //! real turns, chosen by the rank of their total.
 
 use serde::Serialize;
-use tokenglass_model::{Metric, MetricGroup, Metrics, TurnId};
+use tokenglass_model::{Metric, Metrics, TurnId};
 use utoipa::ToSchema;
 
 use crate::stats::rank_index;
@@ -44,22 +44,25 @@ pub fn breakdown(turns: &[(TurnId, Metrics)], total: Metric) -> Breakdown {
         .collect();
     ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let between = |from, to| {
-        ranked.get(rank_index(ranked.len(), from)..=rank_index(ranked.len(), to)).map(band)
+        let turns = ranked.get(rank_index(ranked.len(), from)..=rank_index(ranked.len(), to))?;
+        Some(band(turns, total))
     };
     Breakdown { typical: between(40, 60), slow: between(95, 100) }
 }
 
-fn band(turns: &[Ranked]) -> Band {
+fn band(turns: &[Ranked], total: Metric) -> Band {
     let count = turns.len() as f64;
     let share = |name| {
         let known = turns.iter().filter_map(|(_, _, metrics)| metrics.get(&name).copied());
         known.reduce(|a, b| a + b).map(|sum| PhaseShare { name, value: sum / count })
     };
+    // A chat wait that ends early, as a probe's does, has those phases that came before its end.
+    let whole = if total.is_of_voice() { total } else { Metric::TtftVisible };
     let middle = turns.iter().skip(turns.len().saturating_sub(EXAMPLES) / 2).take(EXAMPLES);
     Band {
         turns: turns.len(),
         total: turns.iter().map(|(total, ..)| total).sum::<f64>() / count,
-        phases: Metric::of_group(MetricGroup::Phase).filter_map(share).collect(),
+        phases: whole.phases().into_iter().filter_map(share).collect(),
         examples: middle.map(|(_, id, _)| *id).collect(),
     }
 }

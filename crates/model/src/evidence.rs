@@ -78,6 +78,15 @@ pub struct Marks {
     pub visible: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<f64>,
+    /// Voice: the last frame of speech left the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_frame_sent: Option<f64>,
+    /// Voice: the reply's first audio reached the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audio_received: Option<f64>,
+    /// Voice: the reply became audible.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audible: Option<f64>,
 }
 
 impl Marks {
@@ -90,6 +99,9 @@ impl Marks {
             "dom" => &mut self.dom,
             "visible" => &mut self.visible,
             "end" => &mut self.end,
+            "last_frame_sent" => &mut self.last_frame_sent,
+            "audio_received" => &mut self.audio_received,
+            "audible" => &mut self.audible,
             _ => return None,
         })
     }

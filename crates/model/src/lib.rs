@@ -21,7 +21,7 @@ pub use catalogue::{Dimension, Metric, MetricGroup, SeenBy, Unit, UnknownName};
 pub use dropped::{DropReason, Dropped};
 pub use evidence::{ClientReport, Evidence, Marks};
 pub use id::{SpanId, TraceId, TurnId};
-pub use span::{Basis, Clock, FirstOutput, SPANS_PER_TRACE, Span, Stage};
+pub use span::{Basis, Clock, FirstOutput, Moments, SPANS_PER_TRACE, Span, Stage};
 pub use time::Timestamp;
 pub use timeline::{SlowScript, StallCause, Timeline};
 pub use turn::{Dimensions, Metrics, Outcome, Turn, TurnDetail};

@@ -36,6 +36,8 @@ pub struct Span {
     /// Milliseconds from the span's start to the first answer text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_answer: Option<f64>,
+    #[serde(default, skip_serializing_if = "Moments::is_empty")]
+    pub moments: Moments,
     /// The span's own figures. Its `phase.*` and `connect.*` are those of its upstream call.
     #[serde(default, skip_serializing_if = "Metrics::is_empty")]
     pub measures: Metrics,
@@ -63,6 +65,7 @@ impl Span {
             tool: None,
             first_output: None,
             first_answer: None,
+            moments: Moments::default(),
             measures: Metrics::new(),
             dimensions: Dimensions::new(),
             dropped: Vec::new(),
@@ -81,6 +84,28 @@ impl Span {
 
     pub(crate) fn failed_before_output(&self) -> bool {
         self.outcome == Outcome::Error && self.first_output.is_none()
+    }
+}
+
+/// What a span knows of its voice exchange, in milliseconds from its own start. A moment may lie
+/// outside the span.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Moments {
+    /// The person stopped speaking.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speech_end: Option<f64>,
+    /// The agent took its turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<f64>,
+    /// The reply's first audio left the agent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audio_sent: Option<f64>,
+}
+
+impl Moments {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
     }
 }
 
@@ -106,6 +131,16 @@ pub enum Stage {
     Http,
     /// A pause to collect garbage.
     Gc,
+    /// One utterance and its reply. With the spans beneath it, it is a voice turn.
+    Exchange,
+    /// Deciding that the speaker has finished.
+    Vad,
+    /// Speech recognition. It ends with the final transcript.
+    Asr,
+    /// Speech synthesis. Its first output is audio.
+    Tts,
+    /// The person or the agent speaking, which is no wait.
+    Speech,
     Other,
 }
 
@@ -120,13 +155,18 @@ impl Stage {
             Self::Tool => "tool",
             Self::Http => "http",
             Self::Gc => "gc",
+            Self::Exchange => "exchange",
+            Self::Vad => "vad",
+            Self::Asr => "asr",
+            Self::Tts => "tts",
+            Self::Speech => "speech",
             Self::Other => "other",
         }
     }
 
     /// Whether a convention gave the span its stage, and not only its kind.
     pub(crate) fn is_recognised(self) -> bool {
-        !matches!(self, Self::Request | Self::Http | Self::Other)
+        !matches!(self, Self::Request | Self::Http | Self::Speech | Self::Other)
     }
 }
 

@@ -43,7 +43,8 @@ fn run(rng: &mut Rng, rounds: usize, noise: Noise, factor: f64) -> Vec<Metrics> 
             };
             median * factor * scatter
         };
-        Metric::ALL.iter().map(|metric| (*metric, value(*metric))).collect()
+        let of_chat = Metric::ALL.iter().filter(|metric| !metric.is_of_voice());
+        of_chat.map(|metric| (*metric, value(*metric))).collect()
     };
     (0..rounds).map(|_| round()).collect()
 }

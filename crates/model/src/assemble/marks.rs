@@ -32,7 +32,7 @@ pub(super) fn consistent(marks: Marks, dropped: &mut Vec<Dropped>) -> Marks {
 
     // The painted reply is feedback too.
     let feedback = marks.feedback.map(|at| to_microsecond(at).min(visible.unwrap_or(f64::MAX)));
-    Marks { feedback, request, first_output, first_answer, dom, visible, end }
+    Marks { feedback, request, first_output, first_answer, dom, visible, end, ..Marks::default() }
 }
 
 /// The marks that are in every largest ordered subset, as a bit mask. Where two marks contradict

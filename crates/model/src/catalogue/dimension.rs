@@ -69,6 +69,12 @@ dimensions! {
     Status "status" "HTTP status" "The status of the response.";
     ServerBasis "server_basis" "Server basis"
         "How exact the server's figures are: engine, first_token, or first_chunk, which may be a frame without content.";
+    Framework "framework" "Voice framework" "The library that the voice agent is built on.";
+    AsrModel "asr_model" "Recognition model" "The model or service that transcribed the speech.";
+    TtsModel "tts_model" "Synthesis model" "The model or service that spoke the reply.";
+    Transport "transport" "Audio transport" "What carries the audio, such as websocket or webrtc.";
+    PushToTalk "push_to_talk" "Push to talk" "true where the person ended their speech with a button.";
+    Split "split" "Split utterance" "true where the agent took its turn and the speaker went on.";
     Region "region" "Region" "Given by the app, else by the configured CDN header.";
     Browser "browser" "Browser" "The browser's family.";
     Os "os" "System" "The operating system.";
@@ -119,9 +125,13 @@ impl Dimension {
             Self::Kind => &["chat", "voice"],
             Self::Source => &["user", "probe", "simulated"],
             Self::ServerBasis => &["engine", "first_token", "first_chunk"],
-            Self::ColdStart | Self::FirstTurn | Self::FeltSlow | Self::Hidden | Self::ClockJump => {
-                &["true", "false"]
-            }
+            Self::ColdStart
+            | Self::FirstTurn
+            | Self::FeltSlow
+            | Self::Hidden
+            | Self::ClockJump
+            | Self::PushToTalk
+            | Self::Split => &["true", "false"],
             _ => return None,
         })
     }

@@ -38,6 +38,10 @@ pub enum MetricGroup {
     Phase,
     Connect,
     Smoothness,
+    VoiceWait,
+    VoicePhase,
+    VoiceStage,
+    Audio,
     Context,
 }
 
@@ -179,6 +183,76 @@ metrics! {
     FpsMin "fps.min" "Frame rate, worst" Fps Smoothness Client Read
         "The frame rate of the worst 2 s, or of the whole stream where that is shorter.";
 
+    E2eFirstAudio "e2e.first_audio" "First sound heard" Ms VoiceWait Client Derived
+        "The last voiced microphone frame to the reply being audible: the sum of the voice phases.";
+    E2eFirstAudioSent "e2e.first_audio_sent" "First audio sent" Ms VoiceWait Server Derived
+        "The end of speech to the reply's first audio, as the agent saw both.";
+    E2eFromRelease "e2e.from_release" "Release to first audio" Ms VoiceWait Server Derived
+        "The turn's release to the first audio sent, where the agent does not know when speech ended.";
+    E2eFirstText "e2e.first_text" "First text painted" Ms VoiceWait Client Derived
+        "The last voiced microphone frame to painted reply text, where speech is answered in writing.";
+
+    VoiceEndpoint "voice.endpoint" "Endpointing" Ms VoicePhase Server Derived
+        "The end of speech to the agent deciding that the speaker has finished.";
+    VoiceAsr "voice.asr" "Recognition" Ms VoicePhase Server Derived
+        "Waiting for the transcript, beyond endpointing.";
+    VoiceTools "voice.tools" "Tools" Ms VoicePhase Server Derived
+        "Retrieval and tool calls that the reply waited for.";
+    VoiceLlm "voice.llm" "Model" Ms VoicePhase Server Derived
+        "The answering model call up to its first token, and all of any call that it waited for.";
+    VoiceChunking "voice.chunking" "Chunking" Ms VoicePhase Server Derived
+        "The first token to the first request for speech: gathering a sentence.";
+    VoiceTts "voice.tts" "Synthesis" Ms VoicePhase Server Derived
+        "The first request for speech to its first audio.";
+    VoiceOther "voice.other" "Elsewhere in the agent" Ms VoicePhase Server Derived
+        "The agent's time that none of its stages explains.";
+    VoiceNetwork "voice.network" "Network" Ms VoicePhase Client Derived
+        "The end of speech to the first audio arriving, less the agent's time: the network both ways.";
+    VoiceWait "voice.wait" "Unexplained silence" Ms VoicePhase Client Derived
+        "What no witness explains: the agent and the network without spans, network and playout without an arrival time.";
+    VoicePlayout "voice.playout" "Playout" Ms VoicePhase Client Read
+        "The first audio arriving to its being audible: buffers, decoding, leading silence and output latency.";
+
+    VadUtteranceEnd "vad.utterance_end" "End of utterance" Ms VoiceStage Server Derived
+        "The end of speech to the voice detector saying so.";
+    VadSplitRate "vad.split_rate" "Split rate" Ratio VoiceStage Server Derived
+        "1 for a turn that cut an utterance in two, else 0, so its mean is the share of such turns.";
+    AsrPartialFirst "asr.partial_first" "First partial transcript" Ms VoiceStage Server Derived
+        "The start of recognition to its first partial transcript.";
+    AsrFinal "asr.final" "Final transcript" Ms VoiceStage Server Derived
+        "The end of speech, or the start of recognition where that is later, to the final transcript.";
+    AsrPartials "asr.partials" "Partials after speech" Count VoiceStage Server Derived
+        "Partial transcripts that came after speech had ended.";
+    LlmFirstToken "llm.first_token" "Model's first token" Ms VoiceStage Server Derived
+        "The start of a voice turn's answering model call to its first token.";
+    LlmLastToken "llm.last_token" "Model's last token" Ms VoiceStage Server Derived
+        "The start of a voice turn's answering model call to its end, where it was not cut short.";
+    LlmQueue "llm.queue" "Model's queue" Ms VoiceStage Server Derived
+        "The part of llm.first_token that the call spent queued, where that is reported.";
+    TtsFirstAudio "tts.first_audio" "Synthesis's first audio" Ms VoiceStage Server Derived
+        "The first request for speech to its first audio, whether or not the reply waited for all of it.";
+
+    AudioUpstreamRtt "audio.upstream.rtt" "Upstream round trip" Ms Audio Either Read
+        "The round-trip time of the connection that carries the microphone.";
+    AudioUpstreamJitter "audio.upstream.jitter" "Upstream jitter" Ms Audio Either Read
+        "The variation in the delay of the microphone's packets, or of pings on its connection.";
+    AudioPacketLoss "audio.packet_loss" "Packet loss" Ratio Audio Either Read
+        "The share of the microphone's packets that were lost.";
+    AudioSendBacklog "audio.send_backlog" "Send backlog" Count Audio Client Read
+        "The most bytes that waited in the page to be sent during the turn.";
+    AudioLastFrameSent "audio.last_frame_sent" "Last frame sent" Ms Audio Client Derived
+        "The end of speech to its last frame leaving the page.";
+    AudioReconnects "audio.reconnects" "Reconnects" Count Audio Client Read
+        "Times that the audio connection was made again since the turn before.";
+    AudioJitterBuffer "audio.jitter_buffer" "Jitter buffer" Ms Audio Client Read
+        "The time that the reply's audio spent in WebRTC's jitter buffer.";
+    AudioOutputLatency "audio.output_latency" "Output latency" Ms Audio Client Read
+        "The time from the page to the speaker, as the browser reports it.";
+    AudioUnderruns "audio.underruns" "Underruns" Count Audio Client Read
+        "Times that the reply ran out of audio while it played.";
+    AudioUnderrunTime "audio.underrun_time" "Time in underruns" Ms Audio Client Read
+        "The silence that underruns put into the reply.";
+
     TokensInput "tokens.input" "Input tokens" Count Context Either Read
         "Tokens in the prompt, cached ones included.";
     TokensCached "tokens.cached" "Cached tokens" Count Context Either Read
@@ -230,9 +304,28 @@ impl Metric {
         self.definition().meaning
     }
 
-    /// Derived metrics come from marks, so a witness may not state them.
+    /// Derived metrics come from marks or spans, so a beacon may not state them.
     pub fn is_derived(self) -> bool {
         self.definition().origin == Origin::Derived
+    }
+
+    /// The phases that add up to this wait. None do for most metrics.
+    pub fn phases(self) -> Vec<Self> {
+        let voice = Self::of_group(MetricGroup::VoicePhase);
+        match self {
+            Self::TtftVisible => Self::of_group(MetricGroup::Phase).collect(),
+            Self::E2eFirstAudio | Self::E2eFirstText => voice.collect(),
+            Self::E2eFirstAudioSent | Self::E2eFromRelease => {
+                voice.filter(|phase| phase.seen_by() == SeenBy::Server).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether only voice turns have the metric.
+    pub fn is_of_voice(self) -> bool {
+        use MetricGroup::{Audio, VoicePhase, VoiceStage, VoiceWait};
+        matches!(self.group(), VoiceWait | VoicePhase | VoiceStage | Audio)
     }
 
     pub fn of_group(group: MetricGroup) -> impl Iterator<Item = Self> {

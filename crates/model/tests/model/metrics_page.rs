@@ -26,8 +26,14 @@ fn metric_table(group: MetricGroup) -> String {
         format!("| `{metric}` | {title} | {unit} | {stated} | {} |\n", metric.meaning())
     };
     let rows: String = Metric::of_group(group).map(row).collect();
+    let heading = match group {
+        MetricGroup::VoiceWait => "Voice wait".into(),
+        MetricGroup::VoicePhase => "Voice phase".into(),
+        MetricGroup::VoiceStage => "Voice stage".into(),
+        _ => format!("{group:?}"),
+    };
     format!(
-        "## {group:?} metrics\n\n\
+        "## {heading} metrics\n\n\
          | Metric | Shown as | Unit | In a beacon | Meaning |\n|---|---|---|---|---|\n{rows}\n"
     )
 }

@@ -33,6 +33,7 @@ fn marks() -> impl Strategy<Value = Marks> {
                 dom: mark(4),
                 visible: mark(5),
                 end: mark(6),
+                ..Marks::default()
             }
         },
     )

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
 use tokenglass_analysis::{Breakdown, breakdown};
-use tokenglass_model::{Metric, MetricGroup};
+use tokenglass_model::Metric;
 use utoipa::ToSchema;
 
 use super::params::{Params, SelectionParams};
@@ -21,7 +21,7 @@ pub(crate) struct Phases {
 /// Where the time goes in a typical turn and in a slow one.
 #[utoipa::path(get, path = "/api/v1/phases",
     params(
-        ("metric" = Option<String>, Query, description = "The total: `ttft.visible`."),
+        ("metric" = Option<String>, Query, description = "The total: `ttft.visible` or an `e2e.*` metric."),
         SelectionParams,
     ),
     responses((status = 200, body = Phases), (status = 400, body = ApiError)))]
@@ -30,12 +30,14 @@ pub(crate) async fn phases(
     mut params: Params,
 ) -> Result<Json<Phases>, ApiError> {
     let metric = params.metric()?;
-    if metric != Metric::TtftVisible {
-        return Err(ApiError::bad_request("metric: the phases add up to ttft.visible only"));
+    let phases = metric.phases();
+    if phases.is_empty() {
+        let message = "metric: phases add up to ttft.visible and to the e2e.* metrics only";
+        return Err(ApiError::bad_request(message));
     }
     let mut selection = params.into_selection()?;
     selection.having.push(metric);
-    let columns = Metric::of_group(MetricGroup::Phase).chain([metric]).collect();
+    let columns = phases.into_iter().chain([metric]).collect();
     let turns = collector.store.columns(selection, columns).await?;
     Ok(Json(Phases { metric, bands: breakdown(&turns, metric) }))
 }
