@@ -13,26 +13,43 @@ const membersIn = (...files) =>
     readFileSync(`src/${file}.ts`, "utf8").match(/(?<=^ {2})\w+(?=\??[:(])/gm),
   );
 
-// Only the members of the SDK's inner records are shortened. Terser spares those of the DOM too.
-const inner = membersIn("turn/turn", "capture/gestures", "stream/facts");
-const properties = { regex: new RegExp(`^(${inner.join("|")})$`), reserved: membersIn("types") };
+/** Bundles an entry as a script. Only the members of the SDK's inner records are shortened. */
+async function smallScript(entry, inner, reserved, define) {
+  const bundle = await build({
+    ...shared,
+    entryPoints: [`src/${entry}.ts`],
+    define: { "Number.NaN": "NaN", ...define },
+    minifySyntax: true,
+    write: false,
+  });
+  // Arrows compress better. The bundle's top-level functions use neither `this` nor hoisting.
+  const arrows = bundle.outputFiles[0].text.replace(
+    /^function (\w+)(\(.*\)) {$/gm,
+    "var $1 = $2 => {",
+  );
+  const { code } = await minify(arrows, {
+    module: true,
+    ecma: 2020,
+    compress: { passes: 3, pure_getters: true, unsafe_arrows: true, hoist_funs: true },
+    // Terser spares the members of the DOM too.
+    mangle: { properties: { regex: new RegExp(`^(${inner.join("|")})$`), reserved } },
+  });
+  return `(()=>{${code}})()`;
+}
 
-const bundle = await build({
-  ...shared,
-  entryPoints: ["src/script-tag.ts"],
-  define: { "Number.NaN": "NaN" },
-  minifySyntax: true,
-  write: false,
-});
-// Arrows compress better. The bundle's top-level functions use neither `this` nor hoisting.
-const arrows = bundle.outputFiles[0].text.replace(
-  /^function (\w+)(\(.*\)) {$/gm,
-  "var $1 = $2 => {",
+const chatRecords = membersIn("turn/turn", "capture/gestures", "stream/facts");
+writeFileSync(
+  "dist/tokenglass.js",
+  await smallScript("script-tag", chatRecords, membersIn("types")),
 );
-const { code } = await minify(arrows, {
-  module: true,
-  ecma: 2020,
-  compress: { passes: 3, pure_getters: true, unsafe_arrows: true, hoist_funs: true },
-  mangle: { properties },
-});
-writeFileSync("dist/tokenglass.js", `(()=>{${code}})()`);
+
+// The voice entry carries its worklet as text, so that no bundler has to be told about it.
+const worklet = await smallScript("voice/worklet/processor", [], []);
+const define = { WORKLET_SOURCE: JSON.stringify(worklet) };
+const voiceRecords = membersIn("voice/conversation", "voice/hearing", "voice/connection");
+writeFileSync("dist/tokenglass-voice-worklet.js", worklet);
+writeFileSync(
+  "dist/tokenglass-voice.js",
+  await smallScript("voice/script-tag", voiceRecords, membersIn("types", "voice/types"), define),
+);
+await build({ ...shared, entryPoints: ["src/voice/index.ts"], outfile: "dist/voice.js", define });

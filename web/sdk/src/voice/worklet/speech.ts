@@ -1,0 +1,85 @@
+import { type Detector, ONLY_NOISE, SPEECH_BEGAN, SPEECH_ENDED } from "./detector";
+
+const FRAME_MS = 10;
+/** Key clicks and knocks are shorter than this. */
+const ONSET_FRAMES = 6;
+/** The closure of a stop consonant is shorter than this. */
+const HANGOVER_FRAMES = 20;
+/** Speech dips to the noise floor at least once in this time. */
+const FLOOR_FRAMES = 150;
+/** Powers: 8 dB above the floor, within 30 dB of the speaker's peak, and above -65 dBFS. */
+const ABOVE_FLOOR = 6;
+const BELOW_PEAK = 1e-3;
+const QUIETEST = 3e-7;
+/** The peak fades by 0.9 dB a second. */
+const PEAK_DECAY = 0.998;
+
+/** The power of vowels and of fricatives, their recent means, and the time at the frame's end. */
+type Frame = [low: number, high: number, meanLow: number, meanHigh: number, time: number];
+
+/**
+ * Finds where speech begins and ends. Each of two bands has a noise floor of its own, because a
+ * final "s" is weaker than most rooms' rumble, but far above their hiss.
+ */
+export const detectSpeech: Detector = (rate, emit) => {
+  const frameLength = Math.round((rate * FRAME_MS) / 1000);
+  const frames: Frame[] = [];
+  // One-pole low-pass filters. Their differences are the bands.
+  const [rumbleGain, vowelGain, hissGain] = [200, 1000, 3000].map(
+    (hertz) => 1 - Math.exp((-6.28 * hertz) / rate),
+  ) as [number, number, number];
+  let rumble = 0;
+  let vowel = 0;
+  let belowHiss = 0;
+  let leak = 0;
+  let count = 0;
+  let low = 0;
+  let high = 0;
+  let meanLow = 0;
+  let meanHigh = 0;
+  let peak = 0;
+  let voicedRun = 0;
+  let quietRun = 0;
+  let beganAt: number | undefined;
+
+  const endFrame = (time: number): void => {
+    meanLow += (low - meanLow) / 3;
+    meanHigh += (high - meanHigh) / 3;
+    peak = Math.max(peak * PEAK_DECAY, meanLow + meanHigh);
+    if (frames.push([low, high, meanLow, meanHigh, time]) > FLOOR_FRAMES) frames.shift();
+    const threshold = (band: 2 | 3) =>
+      ABOVE_FLOOR * frames.reduce((floor, frame) => Math.min(floor, frame[band]), 1);
+    const lowThreshold = threshold(2);
+    const highThreshold = threshold(3);
+    const isVoiced = (frame?: Frame) =>
+      frame &&
+      (frame[0] > lowThreshold ? frame[0] : 0) + (frame[1] > highThreshold ? frame[1] : 0) >
+        Math.max(peak * BELOW_PEAK, QUIETEST);
+
+    voicedRun = isVoiced(frames.at(-1)) ? voicedRun + 1 : 0;
+    quietRun = voicedRun > 1 ? 0 : quietRun + 1;
+    if (beganAt === undefined) {
+      if (voicedRun < ONSET_FRAMES) return;
+      beganAt = time - ONSET_FRAMES * FRAME_MS;
+      emit(SPEECH_BEGAN, beganAt);
+    } else if (quietRun > HANGOVER_FRAMES) {
+      // Judged again by the present floor, which knows of noise that has set in since.
+      const last = frames.findLast((frame, at) => isVoiced(frame) && isVoiced(frames[at - 1]));
+      if (last && last[4] > beganAt) emit(SPEECH_ENDED, last[4] - FRAME_MS / 2);
+      else emit(ONLY_NOISE, time);
+      beganAt = undefined;
+    }
+  };
+
+  return (sample, time) => {
+    rumble += (sample - rumble) * rumbleGain;
+    vowel += (sample - rumble - vowel) * vowelGain;
+    belowHiss += (sample - belowHiss) * hissGain;
+    leak += (sample - belowHiss - leak) * hissGain;
+    low += vowel ** 2 / frameLength;
+    high += ((sample - belowHiss - leak) / (1 - hissGain) ** 2) ** 2 / frameLength;
+    if (++count < frameLength) return;
+    endFrame(time);
+    count = low = high = 0;
+  };
+};
