@@ -9,6 +9,9 @@ export type Ear = [input: AudioNode, loaded: Promise<void>];
 
 let blobUrl: string | undefined;
 
+const embeddedWorklet = () =>
+  (blobUrl ??= URL.createObjectURL(new Blob([WORKLET_SOURCE], { type: "text/javascript" })));
+
 /** Runs a detector in `context`, and gives its events the times at which the speaker plays them. */
 export function createEar(
   context: AudioContext,
@@ -19,8 +22,7 @@ export function createEar(
 ): Ear {
   const input = context.createGain();
   const load = async (): Promise<void> => {
-    blobUrl ??= URL.createObjectURL(new Blob([WORKLET_SOURCE], { type: "text/javascript" }));
-    await context.audioWorklet.addModule(workletUrl ?? blobUrl);
+    await context.audioWorklet.addModule(workletUrl ?? embeddedWorklet());
     if (signal.aborted) return;
     // Without an output it cannot add to what the app plays.
     const options = { numberOfOutputs: 0, processorOptions: [isMicrophone] };
