@@ -9,6 +9,7 @@ mod beacons;
 mod body;
 mod config;
 mod counters;
+mod diagnosis;
 mod error;
 mod label_cap;
 mod listen;
@@ -26,6 +27,7 @@ use tokio::sync::Semaphore;
 pub use access::only_for_readers;
 pub use assets::{Assets, page_or_file};
 pub use config::{Config, ConfigError};
+pub use diagnosis::leading_finding;
 pub use listen::serve;
 pub use routes::router;
 
@@ -65,4 +67,9 @@ type Shared = axum::extract::State<Arc<Collector>>;
 
 fn now() -> Timestamp {
     SystemTime::now().into()
+}
+
+/// Runs long arithmetic where it holds up no other request.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work).await.expect("the work neither panics nor is cancelled")
 }

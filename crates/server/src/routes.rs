@@ -34,6 +34,8 @@ pub fn router(collector: &Arc<Collector>) -> Router {
         .route("/api/v1/phases", get(api::phases::phases))
         .route("/api/v1/turns", get(api::turns::turns))
         .route("/api/v1/turns/{id}", get(api::turns::turn))
+        .route("/api/v1/diagnosis", get(api::diagnosis::diagnosis))
+        .route("/api/v1/felt_slow", get(api::diagnosis::felt_slow))
         .route("/api/v1/catalogue", get(api::catalogue::catalogue))
         .route("/api/v1/status", get(api::status::status))
         .route("/api/v1/openapi.json", get(api::openapi::openapi))

@@ -7,12 +7,14 @@ mod error;
 mod query;
 
 use async_trait::async_trait;
-use tokenglass_analysis::Stats;
+use tokenglass_analysis::{Stats, Table};
 use tokenglass_model::{Dimension, Evidence, Metric, Metrics, TurnDetail, TurnId};
 
 pub use embedded::Embedded;
 pub use error::StoreError;
-pub use query::{GroupBy, GroupKey, Overview, Selection, SortKey, TurnListing, TurnPage};
+pub use query::{
+    GroupBy, GroupKey, Overview, Selection, SortKey, TableQuery, TurnListing, TurnPage,
+};
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -41,6 +43,9 @@ pub trait Store: Send + Sync {
         selection: Selection,
         metrics: Vec<Metric>,
     ) -> Result<Vec<(TurnId, Metrics)>>;
+
+    /// The selected turns as columns, oldest first.
+    async fn table(&self, selection: Selection, query: TableQuery) -> Result<Table>;
 
     async fn turns(&self, selection: Selection, listing: TurnListing) -> Result<TurnPage>;
 

@@ -62,6 +62,15 @@ pub struct TurnListing {
     pub search: Option<String>,
 }
 
+#[derive(Debug, Clone)]
+pub struct TableQuery {
+    pub metrics: Vec<Metric>,
+    pub dimensions: Vec<Dimension>,
+    /// Of more turns, a store gives a sample of about this many. The sample is even over time, and
+    /// depends neither on a turn's figures nor on the order of arrival.
+    pub about_most: u64,
+}
+
 #[derive(Debug)]
 pub struct TurnPage {
     /// All matching turns, not only this page's.

@@ -39,7 +39,7 @@ pub fn history(from: Timestamp, to: Timestamp, traced_from: Timestamp) -> Vec<Ev
 
 #[cfg(test)]
 mod tests {
-    use tokenglass_model::{Dimension, assemble};
+    use tokenglass_model::{Dimension, Metric, assemble};
 
     use super::*;
 
@@ -65,7 +65,9 @@ mod tests {
         assert_eq!(traced.len(), bare.len());
         assert!(traced.iter().filter(|detail| detail.spans.len() == 3).count() > bare.len() / 2);
         for (traced, bare) in traced.iter().zip(&bare) {
-            assert_eq!(traced.turn.metrics, bare.turn.metrics);
+            let mut metrics = traced.turn.metrics.clone();
+            metrics.remove(&Metric::ToolTime);
+            assert_eq!(metrics, bare.turn.metrics);
         }
     }
 }

@@ -273,6 +273,8 @@ metrics! {
         "Attempts at a model call that were answered with status 429. Absent where none was seen.";
     GcPause "gc.pause" "Garbage-collection pause" Ms Context Either Read
         "Time for which the backend was paused to collect garbage during the turn.";
+    ToolTime "tool.time" "Tools and retrieval" Ms Context Server Derived
+        "Time in tool and retrieval spans before a turn's last model call. It lies within other phases.";
 }
 
 impl Metric {

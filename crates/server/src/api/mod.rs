@@ -1,6 +1,7 @@
 //! The query routes under `/api/v1`.
 
 pub(crate) mod catalogue;
+pub(crate) mod diagnosis;
 pub(crate) mod histogram;
 pub(crate) mod openapi;
 mod params;

@@ -17,6 +17,8 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
         super::phases::phases,
         super::turns::turns,
         super::turns::turn,
+        super::diagnosis::diagnosis,
+        super::diagnosis::felt_slow,
         super::catalogue::catalogue,
         super::status::status,
         openapi,

@@ -8,8 +8,10 @@ use tokenglass_model::{Turn, TurnDetail};
 use tokenglass_store::{SortKey, TurnListing, TurnPage};
 use utoipa::ToSchema;
 
+use super::diagnosis::Verdicts;
 use super::params::{Params, SelectionParams};
 use crate::Shared;
+use crate::diagnosis::verdicts;
 use crate::error::ApiError;
 
 #[derive(Serialize, ToSchema)]
@@ -59,14 +61,24 @@ pub(crate) async fn turns(
     Ok(Json(Turns { total, turns }))
 }
 
-/// One turn, with its marks, its timeline, its spans and the values that were dropped from it.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct JudgedTurn {
+    #[serde(flatten)]
+    detail: TurnDetail,
+    #[serde(flatten)]
+    verdicts: Verdicts,
+}
+
+/// One turn, with its verdict, its marks, its timeline, its spans and the values that were dropped.
 #[utoipa::path(get, path = "/api/v1/turns/{id}",
-    responses((status = 200, body = TurnDetail), (status = 404, body = ApiError)))]
+    responses((status = 200, body = JudgedTurn), (status = 404, body = ApiError)))]
 pub(crate) async fn turn(
     State(collector): Shared,
     Path(id): Path<String>,
-) -> Result<Json<TurnDetail>, ApiError> {
+) -> Result<Json<JudgedTurn>, ApiError> {
     let id = id.parse().map_err(|error| ApiError::bad_request(format!("id: {error}")))?;
-    let turn = collector.store.turn(id).await?;
-    turn.map(Json).ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, "no turn has this id"))
+    let detail = (collector.store.turn(id).await?)
+        .ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, "no turn has this id"))?;
+    let found = verdicts(&*collector.store, std::slice::from_ref(&detail.turn)).await?;
+    Ok(Json(JudgedTurn { detail, verdicts: found.concat().into() }))
 }

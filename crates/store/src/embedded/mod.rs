@@ -6,6 +6,7 @@ mod leftovers;
 mod reads;
 mod schema;
 mod sql;
+mod table;
 mod writer;
 
 use std::fs::{self, File, TryLockError};
@@ -15,13 +16,13 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use rusqlite::Connection;
-use tokenglass_analysis::Stats;
+use tokenglass_analysis::{Stats, Table};
 use tokenglass_model::{Dimension, Evidence, Metric, Metrics, TurnDetail, TurnId};
 use tokio::sync::Semaphore;
 
 use crate::{
-    Appended, GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError, TurnListing,
-    TurnPage,
+    Appended, GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError, TableQuery,
+    TurnListing, TurnPage,
 };
 use writer::Writer;
 
@@ -103,6 +104,10 @@ impl Store for Embedded {
         metrics: Vec<Metric>,
     ) -> Result<Vec<(TurnId, Metrics)>> {
         self.read(move |db| reads::columns(db, &selection, &metrics)).await
+    }
+
+    async fn table(&self, selection: Selection, query: TableQuery) -> Result<Table> {
+        self.read(move |db| table::read(db, &selection, &query)).await
     }
 
     async fn turns(&self, selection: Selection, listing: TurnListing) -> Result<TurnPage> {

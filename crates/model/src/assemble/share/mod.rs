@@ -2,10 +2,10 @@
 
 mod attempts;
 mod calls;
+mod covered;
 mod dimensions;
 mod layout;
 mod listing;
-mod pauses;
 mod split;
 mod usage;
 
@@ -54,7 +54,8 @@ impl<'a> Share<'a> {
         if let Some(front) = front.filter(|_| totals.is_empty()) {
             totals = pick(&TOKENS, [nodes[front].span]);
         }
-        totals.extend(pauses::paused(&nodes).map(|ms| (Metric::GcPause, ms)));
+        totals.extend(covered::paused(&nodes).map(|ms| (Metric::GcPause, ms)));
+        totals.extend(covered::in_tools(&nodes, &calls).map(|ms| (Metric::ToolTime, ms)));
         let dropped = nodes.iter().flat_map(|node| &node.span.dropped).take(DESCRIBED_DROPS);
         let mut dropped: Vec<Dropped> = dropped.cloned().collect();
         dropped.dedup();
