@@ -65,3 +65,18 @@ fn says_what_an_upstream_should_look_like() {
     let message = failure(tokenglass(".", &["tap", "--upstream", "localhost:8000"]));
     assert!(message.contains("does not begin with http://"), "{message}");
 }
+
+#[test]
+fn says_what_is_wrong_with_a_standby() {
+    let cases = [
+        ("--standby-model m", "--standby <URL>"),
+        ("--standby http://127.0.0.1:2 --standby-share 101", "101 is not in 0..=100"),
+        ("--standby http://127.0.0.1:2 --standby-key=", "key is empty"),
+        ("--standby http://127.0.0.1:2 --role backend", "not for --role backend"),
+    ];
+    for (flags, cause) in cases {
+        let line = format!("tap --upstream http://127.0.0.1:1 {flags}");
+        let message = failure(tokenglass(".", &line.split(' ').collect::<Vec<_>>()));
+        assert!(message.contains(cause), "{message}");
+    }
+}

@@ -64,6 +64,10 @@ impl Meter {
         self.arrivals.add(self.last_read, self.parser.push(bytes));
     }
 
+    pub fn has_output(&self) -> bool {
+        self.arrivals.first.is_some()
+    }
+
     /// Some of the body went by unread.
     pub fn lose_track(&mut self) {
         self.parser.reader.facts.has_hole = true;

@@ -16,6 +16,7 @@ use crate::model_paths::{self, PathId};
 use crate::prompt::PendingPrompt;
 use crate::proxy::Proxy;
 use crate::span::{Record, is_name};
+use crate::standby::{FirstToken, Switch};
 use crate::trace::Trace;
 
 /// Reports when it is dropped, as that is all the notice given of a client that leaves.
@@ -25,7 +26,7 @@ pub(crate) struct Call {
     started_at: SystemTime,
     trace: Trace,
     path: PathId,
-    is_on_model_path: bool,
+    pub is_on_model_path: bool,
     model_in_path: Option<String>,
     retries: Option<u32>,
     prompt: PendingPrompt,
@@ -34,6 +35,9 @@ pub(crate) struct Call {
     decoder: Decoder,
     meter: Meter,
     ending: Option<Ending>,
+    pub switch: Option<Box<Switch>>,
+    /// While the standby's policy waits for it.
+    pub first_token: Option<FirstToken>,
 }
 
 impl Call {
@@ -58,6 +62,8 @@ impl Call {
             decoder: Decoder::Unreadable,
             meter: Meter::default(),
             ending: None,
+            switch: None,
+            first_token: None,
         }
     }
 
@@ -86,6 +92,8 @@ impl Call {
         if let Some(framing) = framing {
             (self.meter, self.decoder) = (Meter::new(framing), Decoder::of(headers));
         }
+        // A reply that cannot be read would pass for a token that never comes.
+        self.first_token.take_if(|_| matches!(self.decoder, Decoder::Unreadable));
         self.read_server_timing(headers);
         self.trace.announce(headers);
         Some(self)
@@ -100,6 +108,9 @@ impl Call {
         let at = arrived.saturating_duration_since(self.started);
         if !self.decoder.decode(bytes, |plain| self.meter.read(at, plain)) {
             self.meter.lose_track();
+        }
+        if let Some(first_token) = self.first_token.take_if(|_| self.meter.has_output()) {
+            first_token.came();
         }
     }
 
@@ -129,8 +140,12 @@ impl Drop for Call {
             self.proxy.model_paths.learn(self.path);
         }
         reply.model = reply.model.filter(is_name);
+        if let (Some(standby), Some(switch)) = (&self.proxy.standby, &self.switch) {
+            standby.count(switch);
+        }
         let record = Record {
             trace: self.trace,
+            started: self.started,
             started_at: self.started_at,
             duration,
             connected: self.connected,
@@ -138,6 +153,7 @@ impl Drop for Call {
             retries: self.retries,
             model_in_path: self.model_in_path.take(),
             reply,
+            switch: self.switch.take(),
         };
         self.proxy.spans.push(record, self.prompt.clone());
     }

@@ -28,8 +28,8 @@ impl Counters {
         SpanCounts { exported, dropped: self.made.load(Relaxed).saturating_sub(exported) }
     }
 
-    /// In Prometheus's text format.
-    pub fn page(&self) -> Response<Body> {
+    /// In Prometheus's text format, with `more` at the end.
+    pub fn page(&self, more: &str) -> Response<Body> {
         let [made, exported, queue_full, refused] =
             [&self.made, &self.exported, &self.queue_full, &self.refused].map(|n| n.load(Relaxed));
         let mut response = Response::new(full(format!(
@@ -39,7 +39,8 @@ impl Counters {
              tokenglass_tap_spans_exported_total {exported}\n\
              # TYPE tokenglass_tap_spans_dropped_total counter\n\
              tokenglass_tap_spans_dropped_total{{reason=\"queue_full\"}} {queue_full}\n\
-             tokenglass_tap_spans_dropped_total{{reason=\"refused\"}} {refused}\n"
+             tokenglass_tap_spans_dropped_total{{reason=\"refused\"}} {refused}\n\
+             {more}"
         )));
         let format = HeaderValue::from_static("text/plain; version=0.0.4");
         response.headers_mut().insert(header::CONTENT_TYPE, format);

@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::counters::Counters;
 use crate::prompt::PendingPrompt;
-use crate::span::{Record, SpanWriter};
+use crate::span::{self, Record, SpanWriter};
 use crate::{Settings, SpanCounts};
 
 const MOST_QUEUED: usize = 8192;
@@ -88,11 +88,14 @@ impl Courier {
                 sleep(LINGER).await;
             }
             let others = std::iter::from_fn(|| queue.try_recv().ok());
-            let mut spans = Vec::new();
+            let (mut spans, mut attempts) = (Vec::new(), Vec::new());
             for (record, prompt) in [first].into_iter().chain(others).take(MOST_IN_BATCH) {
                 spans.push(writer.span(&record, &prompt.get().await));
+                attempts.extend(span::attempts(&record));
             }
+            // The counters are of calls, whose attempts travel with them.
             let count = spans.len() as u64;
+            spans.append(&mut attempts);
             let refused = self.deliver(writer.request(spans).encode_to_vec().into()).await;
             self.counters.refused.fetch_add(refused.min(count), Relaxed);
             self.counters.exported.fetch_add(count.saturating_sub(refused), Relaxed);

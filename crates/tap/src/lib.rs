@@ -15,10 +15,11 @@ mod reply;
 mod serve;
 mod settings;
 mod span;
+mod standby;
 mod target;
 mod trace;
 mod websocket;
 
 pub use counters::SpanCounts;
 pub use serve::serve;
-pub use settings::{Role, Settings};
+pub use settings::{Role, Settings, StandbySettings};

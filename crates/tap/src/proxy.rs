@@ -15,6 +15,7 @@ use crate::model_paths::ModelPaths;
 use crate::prompt::PromptReader;
 use crate::refusal::Refusal;
 use crate::reply::Reply;
+use crate::standby::Standby;
 use crate::{Role, Settings, headers, target, websocket};
 
 /// The one path that the tap answers itself.
@@ -22,6 +23,7 @@ const METRICS_PATH: &str = "/_tokenglass/metrics";
 
 pub(crate) struct Proxy {
     upstream: Client,
+    pub standby: Option<Arc<Standby>>,
     pub role: Role,
     pub model_paths: ModelPaths,
     pub prompts: PromptReader,
@@ -34,6 +36,7 @@ impl Proxy {
     pub fn new(settings: Settings, spans: SpanQueue) -> Self {
         Self {
             upstream: Client::new(settings.upstream),
+            standby: settings.standby.map(|standby| Arc::new(Standby::new(standby))),
             role: settings.role,
             model_paths: ModelPaths::new(settings.model_paths),
             prompts: PromptReader::start(settings.role),
@@ -50,7 +53,8 @@ impl Proxy {
         peer: IpAddr,
     ) -> Response<Body> {
         if request.uri().path() == METRICS_PATH {
-            return self.spans.counters.page();
+            let of_standby = self.standby.as_deref().map(Standby::metrics);
+            return self.spans.counters.page(&of_standby.unwrap_or_default());
         }
         self.forward(request, peer).await.unwrap_or_else(Refusal::into_response)
     }
@@ -76,7 +80,13 @@ impl Proxy {
         }
         let mut call = (request.method() == Method::POST).then(|| Call::begin(self, &mut request));
 
-        let sent = self.upstream.send(request).await;
+        let sent = match (&self.standby, &mut call) {
+            // Boxed, so that a tap without a standby carries no room for it.
+            (Some(standby), Some(call)) if call.is_on_model_path => {
+                Box::pin(standby.send(&self.upstream, request, call)).await
+            }
+            _ => self.upstream.send(request).await,
+        };
         if let (Err(error), Some(call)) = (&sent, &mut call)
             && !is_fault_of_client(error)
         {

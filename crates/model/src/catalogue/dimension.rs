@@ -65,6 +65,8 @@ dimensions! {
     Witness "witness" "Witness" "Who reported the turn: client, server or both.";
     Model "model" "Model" "The model that answered.";
     Provider "provider" "Provider" "The model's vendor.";
+    Standby "standby" "Standby"
+        "Why the tap sent the call to its standby: the primary was slow, or gave no_answer, rate_limited or server_error. failed where the standby did not succeed.";
     Dialect "dialect" "Dialect" "The format of the stream.";
     Status "status" "HTTP status" "The status of the response.";
     ServerBasis "server_basis" "Server basis"
@@ -124,6 +126,7 @@ impl Dimension {
         Some(match self {
             Self::Kind => &["chat", "voice"],
             Self::Source => &["user", "probe", "simulated"],
+            Self::Standby => &["slow", "no_answer", "rate_limited", "server_error", "failed"],
             Self::ServerBasis => &["engine", "first_token", "first_chunk"],
             Self::ColdStart
             | Self::FirstTurn

@@ -221,3 +221,12 @@ fn a_gateway_that_buffers_shows_as_transit_and_not_as_the_models_time() {
     assert_eq!(split(&turn), [Some(300.0), Some(0.0), Some(300.0)]);
     assert_eq!(metric(&turn, "phase.transit"), Some(1950.0));
 }
+
+#[test]
+fn a_tap_that_switched_names_the_vendor_in_place_of_the_sdk_above_it() {
+    let sdk = span(Llm, 2, 1, 0, 2000).label("model", "asked").label("provider", "first");
+    let tap = span(Llm, 3, 2, 0, 1990).token(300.0).label("model", "spare");
+    let turn = only_turn(&[request(), sdk, tap.label("standby", "slow").served_on(1)], &[]);
+    let labels = ["standby", "model", "provider"].map(|name| label(&turn, name));
+    assert_eq!(labels, [Some("slow"), Some("spare"), None]);
+}

@@ -5,5 +5,6 @@ mod export;
 mod measuring;
 mod passing;
 mod routing;
+mod standby;
 mod support;
 mod tracing;

@@ -12,6 +12,14 @@ const ENDINGS: Record<Exclude<Outcome, "ok">, string> = {
 
 const CALLER_LEFT = "The caller left before the reply was complete.";
 
+const SWITCHES: Record<string, string> = {
+  slow: "The primary had been slow, so the tap sent this call to the standby.",
+  no_answer: "The primary gave no answer, so the tap switched to the standby.",
+  rate_limited: "The primary answered 429, so the tap switched to the standby.",
+  server_error: "The primary answered with a server error, so the tap switched to the standby.",
+  failed: "The tap tried the standby, which failed, so the result is the primary's.",
+};
+
 /** Dimensions that change how a turn's figures should be read. */
 export const FLAG_NOTES = {
   felt_slow: "The person reported this turn as slow.",
@@ -32,6 +40,11 @@ export function TurnNotes({ turn }: { turn: Turn }) {
           </strong>
           {metrics.waited !== undefined && ` The turn lasted ${formatValue(metrics.waited)}.`}
           {dimensions.status && ` The HTTP status was ${dimensions.status}.`}
+        </p>
+      )}
+      {dimensions.standby && (
+        <p className="notice" role="note" data-note="standby">
+          <strong>{catalogue.dimension("standby").title}.</strong> {SWITCHES[dimensions.standby]}
         </p>
       )}
       {flags.map(([name, note]) => (

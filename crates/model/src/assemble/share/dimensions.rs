@@ -39,13 +39,16 @@ pub(super) fn of_spans(nodes: &[Node]) -> Dimensions {
 
 /// Names the model that answered, in place of any other call's.
 pub(super) fn name_the_model(dimensions: &mut Dimensions, nodes: &[Node], call: &Call) {
+    let spans = || call.members.iter().map(|&index| nodes[index].span);
+    // The spans above a tap that switched still name the vendor that they asked for.
+    let switch = spans().position(|span| span.dimensions.contains_key(&Dimension::Standby));
     for dimension in OF_CALL {
-        let mut spans = call.members.iter().map(|&index| nodes[index].span);
-        let own = spans.find_map(|span| span.dimensions.get(&dimension));
+        let own =
+            spans().skip(switch.unwrap_or(0)).find_map(|span| span.dimensions.get(&dimension));
         let on_request = || {
             let requests = nodes.iter().filter(|node| node.depth == 0).map(|node| node.span);
             requests
-                .filter(|span| span.stage != Stage::Llm)
+                .filter(|span| span.stage != Stage::Llm && switch.is_none())
                 .find_map(|s| s.dimensions.get(&dimension))
         };
         match own.or_else(on_request) {

@@ -94,6 +94,7 @@ impl Rig {
             app: None,
             provider: None,
             model_paths: Vec::new(),
+            standby: None,
         };
         change(&mut settings);
 
