@@ -7,8 +7,8 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => demo.stop());
 
-async function ask(page, fault) {
-  await page.goto(`${demo.url}/demo/`);
+async function ask(page, fault, query = "") {
+  await page.goto(`${demo.url}/demo/${query}`);
   if (fault) await page.getByLabel(fault).check();
   await page.getByLabel("Message", { exact: true }).fill("How long did I wait?");
   await page.keyboard.press("Enter");
@@ -55,6 +55,17 @@ test("each fault switch moves its own figure", async ({ page }) => {
   expectAbout((await ask(page, "Slow input handler")).metrics["phase.input"], 400);
   expect((await ask(page, "Bursty network")).metrics["stall.network"]).toBeGreaterThan(1000);
   expect((await ask(page, "Heavy Markdown")).metrics["jank.ratio"]).toBeGreaterThan(0.25);
+});
+
+test("remedies are switched on by the address, and the pacer shows the whole reply", async ({
+  page,
+}) => {
+  const warmUp = page.waitForRequest((request) => request.method() === "HEAD");
+  const { metrics } = await ask(page, "Bursty network", "?remedies=pacer,warm-up");
+  await warmUp;
+  expect(metrics["paint_gap.p95"]).toBeLessThan(metrics["gap.max"]);
+  await expect(page.locator(".reply")).toContainText(/^This reply comes.*which phase grows\.$/);
+  await expect(page).toHaveURL(/faults=bursty/);
 });
 
 test("the history is labelled simulated, and a click on a group filters it", async ({ page }) => {

@@ -1,1 +1,1 @@
-export default { base: "/demo/" };
+export default { base: "/demo/", resolve: { tsconfigPaths: true } };

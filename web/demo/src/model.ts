@@ -1,6 +1,8 @@
+export const MODEL_URL = "/demo/model/v1/chat/completions";
+
 /** Yields the text that each network read adds to the simulated model's reply. */
 export async function* streamReply(prompt: string, faults: string[]): AsyncGenerator<string> {
-  const response = await fetch("/demo/model/v1/chat/completions", {
+  const response = await fetch(MODEL_URL, {
     method: "POST",
     headers: { "content-type": "application/json", "x-simulated-faults": faults.join() },
     body: JSON.stringify({
