@@ -1,4 +1,4 @@
-//! Serves the SDK's script and the dashboard's files.
+//! Serves the SDK's scripts and the dashboard's files.
 
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri, header};
@@ -13,8 +13,9 @@ pub type Assets = fn(&str) -> Option<&'static [u8]>;
 const PAGE_POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
 
-pub(crate) async fn script(State(collector): Shared) -> Result<Response, ApiError> {
-    let script = (collector.assets)("sdk/tokenglass.js").ok_or_else(not_found)?;
+/// Serves the built file of the SDK that the route is named after.
+pub(crate) async fn script(State(collector): Shared, uri: Uri) -> Result<Response, ApiError> {
+    let script = (collector.assets)(&format!("sdk{}", uri.path())).ok_or_else(not_found)?;
     let headers = [
         (header::CONTENT_TYPE, "text/javascript; charset=utf-8"),
         (header::CACHE_CONTROL, "public, max-age=3600"),

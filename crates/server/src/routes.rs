@@ -10,9 +10,12 @@ use crate::access::{Scope, guarded, login};
 use crate::{Collector, api, assets, beacons, operations, traces};
 
 pub fn router(collector: &Arc<Collector>) -> Router {
+    let script = || get(assets::script).layer(CompressionLayer::new());
     let public = Router::new()
         .route("/v1/beacons", post(beacons::receive).options(beacons::preflight))
-        .route("/tokenglass.js", get(assets::script).layer(CompressionLayer::new()))
+        .route("/tokenglass.js", script())
+        .route("/tokenglass-voice.js", script())
+        .route("/tokenglass-voice-worklet.js", script())
         .route("/healthz", get(operations::health));
 
     // These check for an ingest token themselves.

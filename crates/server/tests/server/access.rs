@@ -16,10 +16,14 @@ enum Audience {
     Admins,
 }
 
+const SCRIPTS: [&str; 3] =
+    ["/tokenglass.js", "/tokenglass-voice.js", "/tokenglass-voice-worklet.js"];
+
 /// Any route that is not named here must be closed to all but readers.
 fn audience(path: &str) -> Audience {
     match path {
-        "/v1/beacons" | "/tokenglass.js" | "/healthz" => Audience::Anyone,
+        "/v1/beacons" | "/healthz" => Audience::Anyone,
+        _ if SCRIPTS.contains(&path) => Audience::Anyone,
         "/" | "/api/v1/login" | "/api/v1/logout" => Audience::Page,
         "/v1/traces" => Audience::Exporters,
         "/api/v1/rebuild" => Audience::Admins,
@@ -29,7 +33,8 @@ fn audience(path: &str) -> Audience {
 
 async fn routes() -> Vec<(String, String)> {
     let description = TestCollector::new("").query("openapi.json").await;
-    let mut routes = vec![("GET".into(), "/".into()), ("GET".into(), "/tokenglass.js".into())];
+    let mut routes = vec![("GET".into(), "/".into())];
+    routes.extend(SCRIPTS.map(|path| ("GET".into(), path.into())));
     for (path, methods) in description["paths"].as_object().unwrap() {
         let methods = methods.as_object().unwrap().keys();
         routes.extend(methods.map(|method| (method.to_uppercase(), path.replace("{id}", &id(1)))));
