@@ -1,21 +1,29 @@
-// Connects the microphone and each kind of reply to an ear.
+// Connects the microphone and each kind of reply to a worklet, and puts its events on the page's clock.
 
-import { listen, log, onAbort, safe } from "../host";
-import { createEar } from "./ear";
+import { listen, log, now, onAbort, safe } from "../host";
+import { inputLatency, QUEUE_MS } from "./latency";
+import { tracksOf } from "./tracks";
 import type { Reply } from "./types";
 import type { Emit } from "./worklet/detector";
+
+/** The built worklet, which the build puts here. */
+declare const WORKLET_SOURCE: string;
 
 export interface Hearing {
   hearMicrophone(stream: MediaStream): void;
   hearReply(reply: Reply): () => void;
-  /** Follows tracks that have come or gone, and wakes a context that had to wait for a gesture. */
-  rescan(): void;
+  /**
+   * Follows tracks that have come or gone, and wakes a context that had to wait for a gesture.
+   * A track's source node lags by up to 100 ms more after each hiccup and never catches up, so the
+   * nodes are made anew whenever the user begins to speak.
+   */
+  rescan(isAnew?: boolean): void;
   isLoaded(): Promise<boolean>;
   hasReply(): unknown;
-  outputLatency?: number;
+  speakerLatency?: number;
 }
 
-type CapturableElement = HTMLMediaElement & { captureStream(): MediaStream };
+type Update = (isAnew?: boolean, isRemoved?: boolean) => void;
 
 export function createHearing(
   workletUrl: string | undefined,
@@ -24,51 +32,65 @@ export function createHearing(
   onFailure: (cause: unknown) => void,
 ): Hearing {
   const replyEars = new WeakMap<BaseAudioContext, AudioNode>();
-  const replies = new Set<() => void>();
+  const replies = new Set<Update>();
+  const ownPorts: MessagePort[] = [];
+  const url =
+    workletUrl ?? URL.createObjectURL(new Blob([WORKLET_SOURCE], { type: "text/javascript" }));
   let loading: Promise<unknown> | undefined;
   let own: AudioContext | undefined;
-  let microphoneEar: AudioNode | undefined;
-  let microphone: MediaStreamAudioSourceNode | undefined;
+  let microphone: MediaStream | undefined;
+  let updateMicrophone: Update | undefined;
 
   const ownContext = () => (own ??= new AudioContext());
-  const openEar = (context: AudioContext, isMicrophone: boolean, onEvent: Emit): AudioNode => {
-    const [input, loaded] = createEar(context, isMicrophone, workletUrl, signal, onEvent);
+
+  /** What to add to a context's time to get the time at which that sample was spoken or heard. */
+  const offsetOf = (context: AudioContext, isMicrophone: boolean, toWallClock: number): number => {
+    // When a track handed the sample over.
+    const toPageClock = toWallClock - Date.now() + now() - QUEUE_MS;
+    if (isMicrophone) return toPageClock - inputLatency(microphone as MediaStream);
+    const latency = context.outputLatency * 1000;
+    hearing.speakerLatency = latency;
+    if (context === own) return toPageClock + (latency || 0);
+    const { performanceTime, contextTime } = context.getOutputTimestamp();
+    return (performanceTime || Number.NaN) - Number(contextTime) * 1000;
+  };
+
+  /** Returns the node to connect sound to, which need not wait for the worklet to load. */
+  const openEar = (context: AudioContext, isMicrophone: boolean): AudioNode => {
+    const input = context.createGain();
+    const load = async (): Promise<void> => {
+      await context.audioWorklet.addModule(url);
+      if (signal.aborted) return;
+      // Without an output it cannot add to what the app plays.
+      const options = { numberOfOutputs: 0, processorOptions: [isMicrophone] };
+      const { port } = input.connect(
+        new AudioWorkletNode(context, "tokenglass", options),
+      ) as AudioWorkletNode;
+      port.onmessage = safe(({ data: [toWallClock, kind, from, to] }) => {
+        const offset = offsetOf(context, isMicrophone, toWallClock);
+        if (offset) emit(kind, from + offset, to + offset);
+      });
+      if (context === own) ownPorts.push(port);
+      onAbort(signal, () => port.postMessage(false));
+    };
     // An app may close its context at any time, also while the worklet loads.
-    const checked = loaded.catch((cause) => context.state === "closed" || onFailure(cause));
-    loading = Promise.all([loading, checked]).then(() => {});
+    const loaded = load().catch((cause) => context.state === "closed" || onFailure(cause));
+    loading = Promise.all([loading, loaded]);
     return input;
   };
   const replyEar = (context: AudioContext): AudioNode => {
-    const ear =
-      replyEars.get(context) ??
-      openEar(context, false, (...event) => {
-        hearing.outputLatency = context.outputLatency * 1000;
-        emit(...event);
-      });
+    const ear = replyEars.get(context) ?? openEar(context, false);
     replyEars.set(context, ear);
     return ear;
   };
 
-  /** Returns a function that connects the reply's present tracks, or none once it is removed. */
-  const followTracks = (reply: Exclude<Reply, AudioNode>) => {
-    const ear = replyEar(ownContext());
+  /** Makes `ear` hear the tracks that `tracks` gives, each time that the result is called. */
+  const connectTracks = (ear: AudioNode, tracks: () => MediaStreamTrack[]): Update => {
     const sources = new Map<MediaStreamTrack, AudioNode>();
-    let captured: MediaStream | undefined;
-    const tracks = (): MediaStreamTrack[] => {
-      if ("getReceivers" in reply) return reply.getReceivers().map(({ track }) => track);
-      if ("getTracks" in reply) return reply.getTracks();
-      if (reply.muted || !reply.volume) return [];
-      if (reply.srcObject instanceof MediaStream) {
-        return reply.paused ? [] : reply.srcObject.getTracks();
-      }
-      // Unlike a media element source node, this leaves the element's own output alone.
-      captured ??= (reply as CapturableElement).captureStream();
-      return captured.getAudioTracks().slice(-1);
-    };
-    return (isRemoved?: boolean): void => {
+    return (isAnew, isRemoved) => {
       const wanted = isRemoved ? [] : tracks();
       for (const [track, source] of sources) {
-        if (wanted.includes(track)) continue;
+        if (!isAnew && wanted.includes(track)) continue;
         source.disconnect();
         sources.delete(track);
       }
@@ -83,39 +105,33 @@ export function createHearing(
 
   const hearing: Hearing = {
     hearMicrophone(stream) {
-      const context = ownContext();
-      const source = context.createMediaStreamSource(stream);
-      microphoneEar ??= openEar(context, true, (kind, time) => {
-        const [track] = microphone?.mediaStream.getAudioTracks() ?? [];
-        const { latency = 0 } = (track?.getSettings() ?? {}) as { latency?: number };
-        // The ear gives the time at which this would be played, but it was spoken before capture.
-        emit(kind, time - (latency + (context.outputLatency || 0)) * 1000);
-      });
-      microphone?.disconnect();
-      microphone = source;
-      source.connect(microphoneEar);
+      microphone = stream;
+      updateMicrophone ??= connectTracks(openEar(ownContext(), true), () =>
+        (microphone as MediaStream).getTracks(),
+      );
+      hearing.rescan();
     },
     hearReply(reply) {
-      let update: (isRemoved?: boolean) => void;
+      let update: Update;
       if ("context" in reply) {
         const ear = reply.connect(replyEar(reply.context as AudioContext));
-        update = (isRemoved) => isRemoved && reply.disconnect(ear);
-      } else update = followTracks(reply);
-
-      const refresh: () => void = safe(() => replies.has(refresh) && update());
-      const remove = safe(() => replies.delete(refresh) && update(true));
-      replies.add(refresh);
-      for (const type of ["track", "addtrack", "loadeddata", "play"]) {
-        listen(reply, type, signal, refresh);
+        update = (_, isRemoved) => isRemoved && reply.disconnect(ear);
+      } else {
+        update = connectTracks(replyEar(ownContext()), tracksOf(reply));
+        for (const type of ["track", "addtrack", "loadeddata", "play"]) {
+          listen(reply, type, signal, () => hearing.rescan());
+        }
       }
+      const remove = safe(() => replies.delete(update) && update(true, true));
+      replies.add(update);
       onAbort(signal, remove);
-      refresh();
+      hearing.rescan();
       return remove;
     },
-    rescan() {
-      for (const refresh of replies) refresh();
-      const mayPlay = microphone || navigator.userActivation?.hasBeenActive;
-      if (own?.state === "suspended" && mayPlay) own.resume().catch(log);
+    rescan(isAnew) {
+      for (const update of [updateMicrophone, ...replies]) update && safe(update)(isAnew);
+      if (isAnew) for (const port of ownPorts) port.postMessage(true);
+      if (own?.state === "suspended" && (microphone || isAnew)) own.resume().catch(log);
     },
     async isLoaded() {
       await loading;

@@ -39,7 +39,7 @@ export function start(options: VoiceOptions): Voice {
       const { readings, moments } = exchange;
       if (!exchange.reported) Object.assign(readings, network.latest);
       if (hasLongTasks) addLongTask(exchange, 0);
-      if (moments.audible) readings["audio.output_latency"] ??= hearing.outputLatency;
+      if (moments.audible) readings["audio.output_latency"] ??= hearing.speakerLatency;
       if (moments.audible && moments.end) addUnderruns(exchange, 0, 0);
       last = exchange;
       publish(exchange);
@@ -64,8 +64,8 @@ export function start(options: VoiceOptions): Voice {
     add(exchange, "audio.underrun_time", ms);
   };
   const underrun = (count: number, ms: number, from: number): void => {
-    const [, answered] = underWay();
-    if (answered && from > Number(answered.moments.audible)) addUnderruns(answered, count, ms);
+    const exchange = current();
+    if (from > Number(exchange?.moments.audible)) addUnderruns(exchange as Exchange, count, ms);
   };
 
   const network = createNetwork(
@@ -82,7 +82,7 @@ export function start(options: VoiceOptions): Voice {
         soundUntil = to;
         at(from, () => agentOutput("audible", from, to));
       } else if (labels.push_to_talk) return;
-      if (kind === SPEECH_BEGAN) at(from, speechBegan);
+      if (kind === SPEECH_BEGAN) beginSpeech(from);
       if (kind === SPEECH_ENDED) at(from, speechEnded);
       if (kind === ONLY_NOISE) at(from, conversation.forgetSpeech);
     },
@@ -92,6 +92,11 @@ export function start(options: VoiceOptions): Voice {
       controller.abort();
     },
   );
+
+  const beginSpeech = (time: number): void => {
+    at(time, speechBegan);
+    if (!signal.aborted) hearing.rescan(true);
+  };
 
   const hasLongTasks = PerformanceObserver.supportedEntryTypes.includes("longtask");
   const tasks = new PerformanceObserver((list) => {
@@ -162,7 +167,7 @@ export function start(options: VoiceOptions): Voice {
     }),
     speechStart(event) {
       labels.push_to_talk = true;
-      at(event?.timeStamp ?? now(), speechBegan);
+      beginSpeech(event?.timeStamp ?? now());
     },
     speechEnd(event) {
       labels.push_to_talk = true;

@@ -16,13 +16,16 @@ class Ear extends AudioWorkletProcessor {
   constructor({ processorOptions: [isMicrophone] }: { processorOptions: [boolean] }) {
     super();
     const detect = isMicrophone ? detectSpeech : detectSound;
-    const take = detect(sampleRate, (...event) => this.port.postMessage(event));
+    const take = detect(sampleRate, (...event) => this.port.postMessage([lead, ...event]));
+    let lead = Infinity;
     let isWanted = true;
-    this.port.onmessage = () => {
-      isWanted = false;
+    this.port.onmessage = ({ data }) => {
+      isWanted = data;
+      lead = Infinity;
     };
     this.process = (inputs) => {
       const start = currentTime * 1000;
+      lead = Math.min(lead, Date.now() - start);
       const step = 1000 / sampleRate;
       // An input that nothing feeds has no channels.
       const [left, right = left] = inputs[0] ?? [];

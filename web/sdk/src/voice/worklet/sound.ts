@@ -1,7 +1,7 @@
 import { type Detector, SOUND, UNDERRUN } from "./detector";
 
-/** -46 dBFS: above dither and a codec's comfort noise. */
-const AUDIBLE = 0.005;
+/** -40 dBFS: above dither and a codec's comfort noise. */
+const AUDIBLE = 0.01;
 const SPAN_MS = 100;
 /** A pause fades out and in. A player that runs dry cuts the wave at about this level or more. */
 const CUT = 0.02;

@@ -7,6 +7,7 @@ const ONSET_FRAMES = 6;
 const HANGOVER_FRAMES = 20;
 /** Speech dips to the noise floor at least once in this time. */
 const FLOOR_FRAMES = 150;
+const DROPOUT_MS = 100;
 /** Powers: 8 dB above the floor, within 30 dB of the speaker's peak, and above -65 dBFS. */
 const ABOVE_FLOOR = 6;
 const BELOW_PEAK = 1e-3;
@@ -38,13 +39,17 @@ export const detectSpeech: Detector = (rate, emit) => {
   let meanLow = 0;
   let meanHigh = 0;
   let peak = 0;
+  let signalAt = 0;
   let voicedRun = 0;
   let quietRun = 0;
   let beganAt: number | undefined;
 
   const endFrame = (time: number): void => {
-    meanLow += (low - meanLow) / 3;
-    meanHigh += (high - meanHigh) / 3;
+    // A dropout says nothing of the room.
+    if (time - signalAt < 1 || time - signalAt > DROPOUT_MS) {
+      meanLow += (low - meanLow) / 3;
+      meanHigh += (high - meanHigh) / 3;
+    }
     peak = Math.max(peak * PEAK_DECAY, meanLow + meanHigh);
     if (frames.push([low, high, meanLow, meanHigh, time]) > FLOOR_FRAMES) frames.shift();
     const threshold = (band: 2 | 3) =>
@@ -72,6 +77,7 @@ export const detectSpeech: Detector = (rate, emit) => {
   };
 
   return (sample, time) => {
+    if (sample) signalAt = time;
     rumble += (sample - rumble) * rumbleGain;
     vowel += (sample - rumble - vowel) * vowelGain;
     belowHiss += (sample - belowHiss) * hissGain;
