@@ -4,6 +4,7 @@
 //! This crate is internal to Tokenglass and has no stable API.
 
 mod dialects;
+mod envelope;
 mod facts;
 mod framing;
 mod gaps;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::Facts;
 use crate::dialects::{self, Dialect, Field, unknown};
+use crate::envelope::Envelope;
 use crate::lead::Lead;
 
 #[derive(Debug, Default)]
@@ -28,10 +29,28 @@ pub(crate) struct Reader {
     pub output: Output,
     dialect: Option<&'static Dialect>,
     lead: Lead,
+    envelope: Envelope,
+    /// The pieces of output so far.
+    pieces: u64,
 }
 
 impl Reader {
     pub fn frame(&mut self, event: &[u8], data: &[u8]) {
+        if let Some(text) = self.envelope.open(event, data) {
+            return self.text(text);
+        }
+        let (had_answer, pieces, start) =
+            (self.has_answer(), self.pieces, self.output.answer.len());
+        self.parse(event, data);
+        let is_plain = had_answer && self.pieces == pieces + 1 && !self.facts.is_finished;
+        if is_plain && self.dialect.is_some() {
+            self.envelope.learn(event, data, &self.output.answer[start..]);
+        } else {
+            self.envelope.forget();
+        }
+    }
+
+    fn parse(&mut self, event: &[u8], data: &[u8]) {
         if data.trim_ascii() == b"[DONE]" {
             return self.facts.end();
         }
@@ -89,6 +108,7 @@ impl Reader {
 
     /// Output that follows a hole does not count, as it could pass for the first.
     fn counts(&mut self, size: usize) -> bool {
+        self.pieces += u64::from(size > 0);
         self.output.size += if self.facts.has_hole { 0 } else { size };
         !self.facts.has_hole
     }

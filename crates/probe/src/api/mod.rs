@@ -24,7 +24,7 @@ use lag::LagWatch;
 /// Waking up costs more than reading a chunk. With this many streams, the probe pauses before each
 /// look at its sockets, so that one wake-up serves several. A reading may be late by the pause.
 const MANY_STREAMS: u32 = 128;
-const GATHERING: Duration = Duration::from_micros(500);
+const GATHERING: Duration = Duration::from_millis(1);
 
 /// Takes the rounds on one thread of their own. Handing each chunk from thread to thread would
 /// cost more than reading it, and on one thread a single timer shows how late the probe is.

@@ -72,3 +72,12 @@ proptest! {
         prop_assert!(marks.map(|mark| mark.is_none()).is_sorted());
     }
 }
+
+#[test]
+fn frames_that_look_alike_are_still_read_for_what_they_are() {
+    let thought = |words: &str| text(words).replace("content", "reasoning");
+    let texts = ["a", "b", "content", "c", "d", "say \"x\"", "e", "", "中", "f"].map(text);
+    let frames = texts.into_iter().chain([thought("hm"), thought("so"), text("g")]);
+    let reply = measure(&(0..).zip(frames).collect::<Vec<(u64, _)>>());
+    assert_eq!(reply.reply_chars, Some("abcontentcdsay \"x\"e中fg".chars().count() as u64));
+}
