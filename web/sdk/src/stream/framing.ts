@@ -19,12 +19,16 @@ export function splitEvents(facts: StreamFacts, readFrame: ReadFrame): Feed {
   let endedInReturn = false;
 
   const readLine = (): void => {
-    const [, field = "", value = ""] = /^([^:]*):? ?(.*)/s.exec(line) ?? [];
     if (!line) {
       if (data) readFrame(data.slice(1), event);
       data = event = "";
+      return;
     }
-    if (field === "data") data = grown(data, `\n${value}`);
+    const [, field = "", value = ""] = /^([^:]*):? ?(.*)/s.exec(line) ?? [];
+    if (field === "data") {
+      data = grown(data, `\n${value}`);
+      return;
+    }
     if (field === "event") event = value;
     if (/^\w$/.test(field)) {
       facts.isKnown = true;
@@ -33,7 +37,6 @@ export function splitEvents(facts: StreamFacts, readFrame: ReadFrame): Feed {
     if (/^: ?server-timing/i.test(line)) readServerTiming(value.slice(14), facts);
     // Old llama.cpp has an error field, and Gemini sends its errors as bare JSON.
     if (/^\W*error"?$/.test(field)) facts.failure = "error";
-    line = "";
   };
 
   return (text) => {
@@ -41,7 +44,10 @@ export function splitEvents(facts: StreamFacts, readFrame: ReadFrame): Feed {
     const parts = (endedInReturn ? text.replace(/^\n/, "") : text).split(/\r\n?|\n/);
     endedInReturn = text.endsWith("\r");
     parts.forEach((part, index) => {
-      if (index) readLine();
+      if (index) {
+        readLine();
+        line = "";
+      }
       line = grown(line, part);
     });
   };
