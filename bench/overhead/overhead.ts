@@ -7,8 +7,9 @@ import { gzipSync } from "node:zlib";
 import { type Browser, chromium } from "@playwright/test";
 import { SECONDS, startSite, TOKENS_PER_SECOND } from "./site";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const TARGET_PERCENT = 1;
+const COLUMNS = ["Own code", "With its calls", "All scripts", "All tasks"];
 
 const WEB_VITALS = readFileSync("node_modules/web-vitals/dist/web-vitals.attribution.iife.js");
 const SUBJECTS = {
@@ -21,7 +22,7 @@ const SUBJECTS = {
 
 interface ProfileNode {
   id: number;
-  callFrame: { url: string };
+  callFrame: { url: string; functionName: string };
   hitCount?: number;
   children?: number[];
 }
@@ -39,7 +40,13 @@ function samplesInSubject(nodes: ProfileNode[], withCalls: boolean): number {
   return count(nodes[0], false);
 }
 
-/** Streams one reply, and returns the main thread's share in the subject, with its calls, and in all tasks. */
+/** Samples in any script, the page's own too, and in what it called. The rest are "(idle)" and the like. */
+const samplesInScripts = (nodes: ProfileNode[]): number =>
+  nodes
+    .filter(({ callFrame }) => !callFrame.functionName.startsWith("("))
+    .reduce((total, { hitCount = 0 }) => total + hitCount, 0);
+
+/** Streams one reply, and returns the main thread's share under each of COLUMNS. */
 async function measure(browser: Browser, script: string): Promise<number[]> {
   let beacons = 0;
   const site = await startSite(script, () => beacons++);
@@ -64,11 +71,13 @@ async function measure(browser: Browser, script: string): Promise<number[]> {
 
   const secondsPerSample =
     (profile.endTime - profile.startTime) / 1e6 / (profile.samples?.length ?? 0);
-  const inSubject = [false, true].map(
-    (withCalls) => samplesInSubject(profile.nodes, withCalls) * secondsPerSample,
-  );
+  const inScripts = [
+    samplesInSubject(profile.nodes, false),
+    samplesInSubject(profile.nodes, true),
+    samplesInScripts(profile.nodes),
+  ].map((samples) => samples * secondsPerSample);
   const inTasks = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
-  return [...inSubject, inTasks].map((seconds) => (100 * seconds) / SECONDS);
+  return [...inScripts, inTasks].map((seconds) => (100 * seconds) / SECONDS);
 }
 
 const median = (values: number[]): number =>
@@ -86,20 +95,27 @@ for (let round = 0; round < ROUNDS; round++) {
 }
 await browser.close();
 
+const rows = runs.map(({ name, script, shares }) => ({
+  name,
+  size: script && `${(gzipSync(script).length / 1000).toFixed(2)} kB`,
+  medians: COLUMNS.map((_, column) => median(shares.map((row) => row[column] ?? Number.NaN))),
+}));
+const percent = (share: number): string => `${share.toFixed(2)}%`;
+
 console.log(`Main thread at ${TOKENS_PER_SECOND} tokens a second; median of ${ROUNDS} rounds.\n`);
-console.log(
-  "| Page with | Gzipped | Own code | With its calls | All tasks |\n|---|---:|---:|---:|---:|",
-);
-let own = 0;
-for (const { name, script, shares } of runs) {
-  const medians = [0, 1, 2].map((column) => median(shares.map((row) => row[column] ?? Number.NaN)));
-  own = medians[1] ?? Number.NaN;
-  const size = script && `${(gzipSync(script).length / 1000).toFixed(2)} kB`;
-  console.log(
-    `| ${name} | ${size} | ${medians.map((share) => `${share.toFixed(2)}%`).join(" | ")} |`,
-  );
+console.log(`| Page with | Gzipped | ${COLUMNS.join(" | ")} |\n|---|${"---:|".repeat(5)}`);
+for (const { name, size, medians } of rows) {
+  console.log(`| ${name} | ${size} | ${medians.map(percent).join(" | ")} |`);
 }
-console.log(
-  `\nWith its calls, under ${TARGET_PERCENT}%: ${own < TARGET_PERCENT ? "met" : "MISSED"}`,
-);
-process.exitCode = Number(own >= TARGET_PERCENT);
+
+// "With its calls" holds work that the page does without the SDK too, such as its own reads.
+const [own = Number.NaN, , scriptsWith = Number.NaN] = rows.at(-1)?.medians ?? [];
+const [, , scriptsWithout = Number.NaN] = rows[0]?.medians ?? [];
+for (const [name, share] of Object.entries({
+  "own code": own,
+  "added to all scripts": scriptsWith - scriptsWithout,
+})) {
+  const isMet = share < TARGET_PERCENT;
+  console.log(`${isMet ? "met   " : "MISSED"} ${name} under ${TARGET_PERCENT}%: ${percent(share)}`);
+  if (!isMet) process.exitCode = 1;
+}
