@@ -10,6 +10,8 @@ use utoipa::ToSchema;
 use crate::stats::rank_index;
 
 const EXAMPLES: usize = 3;
+/// Assembly may take this much off an agent's phases, so that they fit in the client's wait.
+const TRIMMED_MS: f64 = 5.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Breakdown {
@@ -39,8 +41,15 @@ pub struct PhaseShare {
 type Ranked<'a> = (f64, TurnId, &'a Metrics);
 
 pub fn breakdown(turns: &[(TurnId, Metrics)], total: Metric) -> Breakdown {
+    // A turn that was both heard and read has phases for only one of the two.
+    let phases = total.phases();
+    let adds_up = |(whole, _, metrics): &Ranked| {
+        let sum: f64 = phases.iter().filter_map(|phase| metrics.get(phase)).sum();
+        !total.is_of_voice() || (sum - whole).abs() <= TRIMMED_MS
+    };
     let mut ranked: Vec<Ranked> = (turns.iter())
         .filter_map(|(id, metrics)| Some((*metrics.get(&total)?, *id, metrics)))
+        .filter(adds_up)
         .collect();
     ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let between = |from, to| {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Dimensions, Dropped, Metrics, Outcome, SlowScript, Span, SpanId, Timeline, Timestamp, TraceId,
-    TurnId,
+    Dimension, Dimensions, Dropped, Metrics, Outcome, SlowScript, Span, SpanId, Timeline,
+    Timestamp, TraceId, TurnId,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,15 @@ impl ClientReport {
             slow_script: None,
             dropped: Vec::new(),
         }
+    }
+
+    pub fn is_voice(&self) -> bool {
+        let kind = self.dimensions.get(&Dimension::Kind);
+        kind.map_or(self.marks.audible.is_some(), |kind| kind == "voice")
+    }
+
+    pub(crate) fn has_clock_jump(&self) -> bool {
+        self.dimensions.get(&Dimension::ClockJump).is_some_and(|flag| flag == "true")
     }
 }
 

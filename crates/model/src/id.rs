@@ -61,7 +61,7 @@ const MARK: NonZeroU128 = NonZeroU128::new(0x5e7f_e70d << 48).unwrap();
 
 impl TurnId {
     /// The id of the turn that a request makes without a beacon. It never changes.
-    pub(crate) fn of_request(trace: TraceId, span: SpanId) -> Self {
+    pub fn of_request(trace: TraceId, span: SpanId) -> Self {
         let digest = Sha256::digest(format!("{trace}{span}"));
         let bits = digest.iter().take(16).fold(0, |bits, &byte| bits << 8 | u128::from(byte));
         Self(MARK | (bits & !MARK_BITS))

@@ -16,12 +16,15 @@ mod timeline;
 mod turn;
 mod turn_span;
 
-pub use assemble::{assemble, latest_reports};
+pub use assemble::{assemble, is_better_copy, latest_reports};
 pub use catalogue::{Dimension, Metric, MetricGroup, SeenBy, Unit, UnknownName};
 pub use dropped::{DropReason, Dropped};
 pub use evidence::{ClientReport, Evidence, Marks};
 pub use id::{SpanId, TraceId, TurnId};
-pub use span::{Basis, Clock, FirstOutput, Moments, SPANS_PER_TRACE, Span, Stage};
+pub use span::{
+    Basis, Clock, EXCHANGE_ANCESTORS, FirstOutput, Moments, SPANS_PER_CONVERSATION,
+    SPANS_PER_EXCHANGE, SPANS_PER_TRACE, Span, Stage,
+};
 pub use time::Timestamp;
 pub use timeline::{SlowScript, StallCause, Timeline};
 pub use turn::{Dimensions, Metrics, Outcome, Turn, TurnDetail};

@@ -7,6 +7,12 @@ use crate::{Dimensions, Dropped, Metrics, Outcome, SpanId, Timestamp, TraceId};
 
 /// A trace may hold this many spans. Every late span makes its whole trace be assembled again.
 pub const SPANS_PER_TRACE: usize = 10_000;
+/// Each voice exchange makes room for this many more, as a late span remakes only its exchange.
+pub const SPANS_PER_EXCHANGE: usize = 200;
+/// No trace holds more, however many exchanges it has.
+pub const SPANS_PER_CONVERSATION: usize = 250_000;
+/// An exchange takes the dimensions that it lacks from this many spans above it.
+pub const EXCHANGE_ANCESTORS: usize = 8;
 
 /// The name that the sender gave a span is not here, because it can hold content.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

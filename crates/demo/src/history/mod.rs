@@ -4,6 +4,7 @@ mod dice;
 mod people;
 mod spans;
 mod streaming;
+mod voice;
 mod wait;
 
 use std::f64::consts::TAU;
@@ -18,7 +19,7 @@ const MEAN_TURNS_PER_HOUR: f64 = 70.0;
 /// The turns that started in `from..to`. Each hour has its own seed, so asking again for any
 /// range gives the same turns. From `traced_from` on, most of them have spans.
 pub fn history(from: Timestamp, to: Timestamp, traced_from: Timestamp) -> Vec<Evidence> {
-    let mut evidence = Vec::new();
+    let mut evidence = voice::exchanges(from..to);
     for hour in from.0 / HOUR_MS..=to.0 / HOUR_MS {
         let mut dice = Dice::new(hour as u64);
         let busyness = 1.0 + 0.5 * ((hour % 24 - 14) as f64 / 24.0 * TAU).cos();

@@ -14,7 +14,10 @@ pub(super) fn client_turn(report: &ClientReport, share: Option<&Share>) -> TurnD
     let mut timeline = report.timeline.clone();
     let mut marks = marks::consistent(report.marks, &mut dropped);
 
-    let has_clock_jump = dimensions.get(&Dimension::ClockJump).is_some_and(|flag| flag == "true");
+    dimensions.insert(Dimension::Kind, "chat".into());
+    metrics.retain(|metric, _| !metric.is_of_voice());
+
+    let has_clock_jump = report.has_clock_jump();
     let room = phases::room_for_server(&marks, &metrics).filter(|_| !has_clock_jump);
     let seen_by_spans = share
         .and_then(|share| join::join(share, room, &mut metrics, &mut dimensions, &mut dropped))
@@ -23,10 +26,7 @@ pub(super) fn client_turn(report: &ClientReport, share: Option<&Share>) -> TurnD
     complete_dimensions(&mut dimensions, report.outcome, witness, report.trace_id);
 
     if has_clock_jump {
-        let message = "the device slept or its clock moved, so no timing can be trusted";
-        dropped.push(Dropped::new("marks", DropReason::ClockJump, message));
-        metrics.retain(|metric, _| metric.group() == MetricGroup::Context);
-        marks = Marks::default();
+        forget_timings(&mut marks, &mut metrics, &mut dropped);
         timeline = None;
     }
 
@@ -71,6 +71,13 @@ pub(super) fn client_turn(report: &ClientReport, share: Option<&Share>) -> TurnD
         spans: share.map(|share| join::spans_from(share, sent_at)).unwrap_or_default(),
         spans_total: share.map_or(0, Share::span_count),
     }
+}
+
+pub(super) fn forget_timings(marks: &mut Marks, metrics: &mut Metrics, dropped: &mut Vec<Dropped>) {
+    let message = "the device slept or its clock moved, so no timing can be trusted";
+    dropped.push(Dropped::new("marks", DropReason::ClockJump, message));
+    metrics.retain(|metric, _| metric.group() == MetricGroup::Context);
+    *marks = Marks::default();
 }
 
 /// Adds the dimensions that every turn has.

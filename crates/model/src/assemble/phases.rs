@@ -63,7 +63,7 @@ fn fit(
     metrics: &mut Metrics,
     dropped: &mut Vec<Dropped>,
 ) -> Option<f64> {
-    let mut known: Vec<(Metric, f64)> =
+    let known: Vec<(Metric, f64)> =
         parts.iter().filter_map(|part| metrics.remove_entry(part)).collect();
     let sum = to_microsecond(known.iter().map(|(_, length)| *length).reduce(|a, b| a + b)?);
 
@@ -76,13 +76,18 @@ fn fit(
         return None;
     }
 
-    // Trimming the longest part distorts least.
-    known.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut excess = (sum - room).max(0.0);
-    for (part, length) in known {
+    metrics.extend(trim(known, sum - room));
+    Some(sum.min(room))
+}
+
+/// Takes any `excess` off the longest parts, which distorts least.
+pub(super) fn trim(mut parts: Vec<(Metric, f64)>, excess: f64) -> Metrics {
+    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut excess = excess.max(0.0);
+    let shortened = parts.into_iter().map(|(part, length)| {
         let trimmed = excess.min(length);
         excess -= trimmed;
-        metrics.insert(part, to_microsecond(length - trimmed));
-    }
-    Some(sum.min(room))
+        (part, to_microsecond(length - trimmed))
+    });
+    shortened.collect()
 }

@@ -2,10 +2,14 @@
 
 use super::client_turn::{add_cache_hit_ratio, complete_dimensions};
 use super::share::{Figures, Share};
-use crate::{Dimension, Marks, Metric, Metrics, SpanId, Turn, TurnDetail, TurnId};
+use super::voice_turn::agent_turn;
+use crate::{Dimension, Dimensions, Marks, Metric, Metrics, SpanId, Turn, TurnDetail, TurnId};
 
 pub(super) fn server_turn(anchor: SpanId, share: Share) -> Option<TurnDetail> {
-    let opening = share.opening()?;
+    let opening = share.opening().filter(|_| !share.awaits_its_exchange())?;
+    if share.is_voice() {
+        return Some(agent_turn(opening.trace_id, anchor, share.agent_view(&Dimensions::new())?));
+    }
     let outcome = share.outcome();
     let Figures { split, mut metrics, mut dimensions, mut dropped } =
         share.figures(None, &Metrics::new());

@@ -330,6 +330,13 @@ impl Metric {
         matches!(self.group(), VoiceWait | VoicePhase | VoiceStage | Audio)
     }
 
+    /// The `kind` that a turn needs in order to have the metric, unless either will do.
+    pub fn kind(self) -> Option<&'static str> {
+        let is_of_both = self.group() == MetricGroup::Context
+            || matches!(self, Self::Waited | Self::LongTaskMax | Self::LongTaskTotal);
+        (!is_of_both).then_some(if self.is_of_voice() { "voice" } else { "chat" })
+    }
+
     pub fn of_group(group: MetricGroup) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |metric| metric.group() == group)
     }

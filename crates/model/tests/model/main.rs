@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod any_conversation;
 mod any_trace;
 mod beacons;
 mod clock;
@@ -15,3 +16,6 @@ mod server_turns;
 mod span_properties;
 mod spans;
 mod support;
+mod voice;
+mod voice_joining;
+mod voice_properties;

@@ -7,13 +7,15 @@ mod langfuse;
 mod openinference;
 mod openllmetry;
 mod plain;
+mod plain_voice;
 mod vllm;
 
 use crate::reading::Reading;
 
 /// Libraries mix conventions on one span, so every one reads every span. The first to state a fact
 /// wins, which puts the specific before the general.
-pub(crate) const ALL: [fn(&mut Reading); 8] = [
+pub(crate) const ALL: &[fn(&mut Reading)] = &[
+    plain_voice::read,
     plain::read,
     vllm::read,
     ai_sdk::read,

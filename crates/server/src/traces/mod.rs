@@ -71,7 +71,11 @@ async fn take_in(
 
     let faults = [
         rejected.first().map(InvalidSpan::to_string),
-        (refused_spans > 0).then(|| format!("a trace may have {SPANS_PER_TRACE} spans")),
+        (refused_spans > 0).then(|| {
+            format!(
+                "a trace may have {SPANS_PER_TRACE} spans, and more only for its voice exchanges"
+            )
+        }),
         dropped.first().map(|value| format!("{} was left out: {}", value.field, value.message)),
     ];
     let message = faults.into_iter().flatten().reduce(|a, b| format!("{a}; {b}"));

@@ -13,3 +13,4 @@ mod queries;
 mod senders;
 mod support;
 mod traces;
+mod voice;

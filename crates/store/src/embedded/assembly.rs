@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, params};
 use tokenglass_model::{
-    Dimension, Evidence, SPANS_PER_TRACE, SpanId, TraceId, Turn, TurnDetail, TurnId, assemble,
+    Dimension, Evidence, Span, SpanId, Stage, TraceId, Turn, TurnDetail, TurnId, assemble,
     latest_reports,
 };
 
 use super::evidence;
+use super::exchanges::Exchanges;
 use super::sql::{Blob, Json};
+use super::trace_size::TraceSize;
 use crate::{Appended, Result};
 
 const REBUILD_BATCH: u32 = 2000;
@@ -21,8 +23,20 @@ pub(super) struct Stale {
     /// Clients' turns with a new report.
     turns: BTreeSet<TurnId>,
     /// Traces with a new span.
-    traces: BTreeSet<TraceId>,
-    span_counts: HashMap<TraceId, usize>,
+    traces: BTreeMap<TraceId, Change>,
+    sizes: HashMap<TraceId, TraceSize>,
+}
+
+/// What happened to one trace.
+#[derive(Default)]
+struct Change {
+    new_spans: BTreeSet<SpanId>,
+    /// Whether the new spans can bear on any turn of the trace, and not only on their exchanges.
+    is_to_the_whole: bool,
+    /// The clients' turns in it that have a new report.
+    clients: BTreeSet<TurnId>,
+    /// The spans that those reports name, or named before.
+    named: BTreeSet<SpanId>,
 }
 
 impl Stale {
@@ -37,20 +51,35 @@ impl Stale {
                     }
                 }
                 Evidence::Span(span) => {
-                    let count = match self.span_counts.entry(span.trace_id) {
-                        Entry::Occupied(known) => known.into_mut(),
-                        Entry::Vacant(new) => new.insert(evidence::count_spans(db, span.trace_id)?),
-                    };
-                    if *count >= SPANS_PER_TRACE {
-                        appended.refused_spans += usize::from(!evidence::has_span(db, span)?);
-                    } else if evidence::insert(db, piece)? {
-                        *count += 1;
-                        self.traces.insert(span.trace_id);
-                    }
+                    appended.refused_spans += usize::from(!self.append_span(db, piece, span)?);
                 }
             }
         }
         Ok(appended)
+    }
+
+    /// Returns false where the span is refused.
+    fn append_span(&mut self, db: &Connection, piece: &Evidence, span: &Span) -> Result<bool> {
+        let size = match self.sizes.entry(span.trace_id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(TraceSize::of(db, span.trace_id)?),
+        };
+        let is_known = evidence::has_span(db, span)?;
+        if size.is_full() {
+            return Ok(is_known);
+        }
+        if evidence::insert(db, piece)? {
+            let change = self.traces.entry(span.trace_id).or_default();
+            change.new_spans.insert(span.id);
+            // A copy that differs can move spans between exchanges, and a beacon that names only
+            // the trace joins its first exchange until there is a second.
+            change.is_to_the_whole |= is_known || size.exchanges < 2;
+            size.spans += 1;
+            if span.stage == Stage::Exchange && !is_known {
+                size.exchanges += 1;
+            }
+        }
+        Ok(true)
     }
 
     /// Marks the turns of the next batch of evidence, and returns where it ended.
@@ -60,52 +89,61 @@ impl Stale {
              WHERE position > ? ORDER BY position LIMIT ?",
         )?;
         let mut rows = batch.query(params![after, REBUILD_BATCH])?;
-        let mut last = None;
+        let (mut last, mut traces) = (None, BTreeSet::new());
         while let Some(row) = rows.next()? {
             last = row.get(0)?;
             let turn: Option<Blob<TurnId>> = evidence::unless_damaged(row, row.get(1)).flatten();
             let trace: Option<Blob<TraceId>> = evidence::unless_damaged(row, row.get(2)).flatten();
             match (turn, trace) {
-                (Some(Blob(turn)), _) => self.turns.insert(turn),
-                (None, Some(Blob(trace))) => self.traces.insert(trace),
-                (None, None) => continue,
-            };
+                (Some(Blob(turn)), _) => _ = self.turns.insert(turn),
+                (None, Some(Blob(trace))) => _ = traces.insert(trace),
+                (None, None) => {}
+            }
+        }
+        // A trace is remade whole, so once is enough however many batches it spans.
+        let mut earlier = db.prepare_cached(
+            "SELECT 1 FROM evidence INDEXED BY evidence_of_trace
+             WHERE trace_id = ? AND span_id IS NOT NULL AND position <= ?",
+        )?;
+        for trace in traces {
+            if !earlier.exists(params![Blob(trace), after])? {
+                self.traces.entry(trace).or_default().is_to_the_whole = true;
+            }
         }
         Ok(last)
     }
 
     pub fn remake(self, db: &Connection) -> Result<()> {
-        // For each trace that changed, the clients' turns in it that did.
-        let mut changed: BTreeMap<TraceId, BTreeSet<TurnId>> = BTreeMap::new();
+        let is_news = !(self.turns.is_empty() && self.traces.is_empty());
+        let mut changed = self.traces;
         for &id in &self.turns {
             let reports = evidence::reports(db, id)?;
             // The trace that it leaves may get a server turn back.
-            if let Some(left) = unlink(db, id)? {
-                changed.entry(left).or_default();
+            if let Some((left, named)) = unlink(db, id)? {
+                changed.entry(left).or_default().named.extend(named);
             }
             let Some(latest) = latest_reports(&reports).next() else {
                 remove(db, id)?;
                 continue;
             };
             if let Some(trace) = latest.trace_id {
-                db.prepare_cached("INSERT INTO links VALUES (?, ?, ?)")?.execute(params![
+                db.prepare_cached("INSERT INTO links VALUES (?, ?, ?, ?)")?.execute(params![
                     Blob(id),
                     Blob(trace),
-                    latest.span_id.map(Blob)
+                    latest.span_id.map(Blob),
+                    latest.is_voice(),
                 ])?;
-                changed.entry(trace).or_default().insert(id);
+                let change = changed.entry(trace).or_default();
+                change.clients.insert(id);
+                change.named.extend(latest.span_id);
             } else {
                 assemble(&reports).iter().try_for_each(|detail| save(db, &detail.turn))?;
             }
         }
-        for &trace in &self.traces {
-            let linked = "SELECT turn_id FROM links WHERE trace_id = ?";
-            changed.insert(trace, turn_ids(db, linked, trace)?);
+        for (trace, change) in changed {
+            remake_change(db, trace, change, self.sizes.get(&trace).copied())?;
         }
-        for (trace, clients) in changed {
-            remake_trace(db, trace, clients)?;
-        }
-        if !(self.turns.is_empty() && self.traces.is_empty()) {
+        if is_news {
             db.prepare_cached("UPDATE revision SET number = number + 1")?.execute([])?;
         }
         Ok(())
@@ -128,14 +166,86 @@ pub(super) fn detail(db: &Connection, id: TurnId) -> Result<Option<TurnDetail>> 
     Ok(assemble(&pieces).into_iter().find(|detail| detail.turn.id == id))
 }
 
+/// `size` is the trace's, where spans were appended to it.
+fn remake_change(
+    db: &Connection,
+    trace: TraceId,
+    change: Change,
+    size: Option<TraceSize>,
+) -> Result<()> {
+    let size = match size {
+        _ if change.is_to_the_whole => Some(TraceSize::count(db, trace)?),
+        None => TraceSize::of_conversation(db, trace)?,
+        known => known,
+    };
+    size.map(|size| size.keep(db, trace)).transpose()?;
+
+    // A chat beacon can join any span outside the exchanges.
+    let chat = "SELECT 1 FROM links INDEXED BY chat_links WHERE trace_id = ? AND NOT is_voice";
+    if !change.is_to_the_whole
+        && size.is_some_and(|size| size.exchanges >= 2)
+        && !db.prepare_cached(chat)?.exists([Blob(trace)])?
+    {
+        remake_exchanges(db, trace, change)
+    } else if change.is_to_the_whole || !change.new_spans.is_empty() {
+        let linked = turn_ids(db, "SELECT turn_id FROM links WHERE trace_id = ?", trace)?;
+        remake_trace(db, trace, linked)
+    } else {
+        remake_trace(db, trace, change.clients)
+    }
+}
+
+/// Remakes the exchanges that `change` touches, and the turns of its clients.
+fn remake_exchanges(db: &Connection, trace: TraceId, change: Change) -> Result<()> {
+    let Change { new_spans, mut clients, named, .. } = change;
+    let mut exchanges = Exchanges::new(db, trace);
+    for &id in new_spans.iter().chain(&named) {
+        exchanges.touch_above(id)?;
+    }
+    exchanges.touch_below(&new_spans)?;
+    let (inside, above) = exchanges.spans()?;
+
+    let mut naming =
+        db.prepare_cached("SELECT turn_id FROM links WHERE trace_id = ? AND span_id = ?")?;
+    for span in &inside {
+        for id in naming.query_map(params![Blob(trace), Blob(span.id)], |row| row.get(0))? {
+            clients.insert(id.map(|Blob(id)| id)?);
+        }
+    }
+    let mut pieces: Vec<Evidence> = inside.into_iter().chain(above).map(Evidence::Span).collect();
+    for id in clients {
+        let reports = evidence::reports(db, id)?;
+        if latest_reports(&reports).any(|report| report.span_id.is_some()) {
+            pieces.extend(reports);
+        } else {
+            // It names only the trace, whose other exchanges are not among the pieces.
+            assemble(&reports).iter().try_for_each(|detail| save(db, &detail.turn))?;
+        }
+    }
+    let turn_of = |&root| TurnId::of_request(trace, root);
+    let mut gone: BTreeSet<TurnId> = exchanges.touched.iter().map(turn_of).collect();
+    for TurnDetail { turn, .. } in assemble(&pieces) {
+        save(db, &turn)?;
+        if gone.remove(&turn.id) {
+            note_server_turn(db, turn.id, trace)?;
+        }
+    }
+    gone.into_iter().try_for_each(|id| remove(db, id))
+}
+
+fn note_server_turn(db: &Connection, id: TurnId, trace: TraceId) -> Result<()> {
+    db.prepare_cached("REPLACE INTO server_turns VALUES (?, ?)")?
+        .execute(params![Blob(id), Blob(trace)])?;
+    Ok(())
+}
+
 /// Remakes the server turns of `trace`, and the turns of `clients`, which name it.
 fn remake_trace(db: &Connection, trace: TraceId, clients: BTreeSet<TurnId>) -> Result<()> {
     let mut gone = turn_ids(db, "SELECT turn_id FROM server_turns WHERE trace_id = ?", trace)?;
     for TurnDetail { turn, .. } in assemble(&evidence_of_trace(db, trace, clients)?) {
         save(db, &turn)?;
         if turn.id.is_of_request() && !gone.remove(&turn.id) {
-            db.prepare_cached("REPLACE INTO server_turns VALUES (?, ?)")?
-                .execute(params![Blob(turn.id), Blob(trace)])?;
+            note_server_turn(db, turn.id, trace)?;
         }
     }
     gone.into_iter().try_for_each(|id| remove(db, id))
@@ -180,9 +290,15 @@ fn evidence_of_trace(
     Ok(pieces)
 }
 
-fn unlink(db: &Connection, id: TurnId) -> Result<Option<TraceId>> {
-    let mut delete = db.prepare_cached("DELETE FROM links WHERE turn_id = ? RETURNING trace_id")?;
-    Ok(delete.query_row([Blob(id)], |row| row.get(0).map(|Blob(trace)| trace)).optional()?)
+/// Returns the trace and the span that the turn's report named.
+fn unlink(db: &Connection, id: TurnId) -> Result<Option<(TraceId, Option<SpanId>)>> {
+    let mut delete =
+        db.prepare_cached("DELETE FROM links WHERE turn_id = ? RETURNING trace_id, span_id")?;
+    let link = delete.query_row([Blob(id)], |row| {
+        let (Blob(trace), span): (_, Option<Blob<SpanId>>) = (row.get(0)?, row.get(1)?);
+        Ok((trace, span.map(|Blob(span)| span)))
+    });
+    Ok(link.optional()?)
 }
 
 fn turn_ids(db: &Connection, query: &str, trace: TraceId) -> Result<BTreeSet<TurnId>> {

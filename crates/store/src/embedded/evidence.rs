@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Row, params};
 use sha2::{Digest, Sha256};
-use tokenglass_model::{Evidence, Span, TraceId, TurnId};
+use tokenglass_model::{Evidence, Span, SpanId, Stage, TraceId, TurnId};
 
 use super::sql::{Blob, Json};
 use crate::Result;
@@ -15,17 +15,24 @@ pub(super) fn insert(db: &Connection, evidence: &Evidence) -> Result<bool> {
         }
         Evidence::Span(span) => (None, None, Some(span.trace_id), Some(span.id), span.started_at()),
     };
+    let (parent_id, is_exchange) = match evidence {
+        Evidence::Client(_) => (None, false),
+        Evidence::Span(span) => (span.parent_id, span.stage == Stage::Exchange),
+    };
     let body = serde_json::to_string(evidence)?;
     let inserted = db
         .prepare_cached(
-            "INSERT INTO evidence (turn_id, seq, trace_id, span_id, digest, started_at, body)
-             VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            "INSERT INTO evidence
+                 (turn_id, seq, trace_id, span_id, parent_id, is_exchange, digest, started_at, body)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         )?
         .execute(params![
             turn_id.map(Blob),
             seq,
             trace_id.map(Blob),
             span_id.map(Blob),
+            parent_id.map(Blob),
+            is_exchange,
             &Sha256::digest(&body)[..16],
             started_at.0,
             body,
@@ -59,9 +66,30 @@ pub(super) fn spans(db: &Connection, trace: TraceId) -> Result<Vec<Evidence>> {
     Ok(bodies.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
-pub(super) fn count_spans(db: &Connection, trace: TraceId) -> Result<usize> {
-    let query = "SELECT count(*) FROM evidence WHERE trace_id = ? AND span_id IS NOT NULL";
-    Ok(db.prepare_cached(query)?.query_row([Blob(trace)], |row| row.get::<_, u32>(0))? as usize)
+/// Every copy of one span.
+pub(super) fn copies(db: &Connection, trace: TraceId, id: SpanId) -> Result<Vec<Span>> {
+    let mut query = db
+        .prepare_cached("SELECT position, body FROM evidence WHERE trace_id = ? AND span_id = ?")?;
+    let bodies = query.query_map(params![Blob(trace), Blob(id)], |row| Ok(body(row)))?;
+    let mut copies = Vec::new();
+    for body in bodies {
+        if let Some(Evidence::Span(span)) = body? {
+            copies.push(span);
+        }
+    }
+    Ok(copies)
+}
+
+/// The spans of which any copy names `parent`.
+pub(super) fn children(db: &Connection, trace: TraceId, parent: SpanId) -> Result<Vec<SpanId>> {
+    let mut query = db.prepare_cached(
+        "SELECT position, span_id FROM evidence INDEXED BY evidence_of_parent
+         WHERE trace_id = ? AND parent_id = ?",
+    )?;
+    let ids = query.query_map(params![Blob(trace), Blob(parent)], |row| {
+        Ok(unless_damaged(row, row.get(1)).map(|Blob(id)| id))
+    })?;
+    Ok(ids.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 pub(super) fn has_span(db: &Connection, span: &Span) -> Result<bool> {
@@ -70,7 +98,15 @@ pub(super) fn has_span(db: &Connection, span: &Span) -> Result<bool> {
     Ok(query.exists(params![Blob(span.trace_id), Blob(span.id)])?)
 }
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test count work, where timing it would be at the machine's mercy.
+    pub(super) static BODIES_READ: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
 fn body(row: &Row) -> Option<Evidence> {
+    #[cfg(test)]
+    BODIES_READ.set(BODIES_READ.get() + 1);
     unless_damaged(row, row.get(1)).map(|Json(evidence)| evidence)
 }
 

@@ -11,7 +11,9 @@ pub(super) fn remove(db: &Connection) -> Result<()> {
     db.execute_batch(
         "DELETE FROM links WHERE NOT EXISTS (SELECT 1 FROM evidence WHERE turn_id = links.turn_id);
          DELETE FROM server_turns WHERE NOT EXISTS (SELECT 1 FROM evidence
-             WHERE trace_id = server_turns.trace_id AND span_id IS NOT NULL);",
+             WHERE trace_id = server_turns.trace_id AND span_id IS NOT NULL);
+         DELETE FROM conversations WHERE NOT EXISTS (SELECT 1 FROM evidence
+             WHERE trace_id = conversations.trace_id AND span_id IS NOT NULL AND is_exchange);",
     )?;
     let mut unreported = db.prepare(
         "SELECT rowid, id FROM turns

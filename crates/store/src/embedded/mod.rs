@@ -2,11 +2,13 @@
 
 mod assembly;
 mod evidence;
+mod exchanges;
 mod leftovers;
 mod reads;
 mod schema;
 mod sql;
 mod table;
+mod trace_size;
 mod writer;
 
 use std::fs::{self, File, TryLockError};

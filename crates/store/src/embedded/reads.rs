@@ -31,6 +31,9 @@ pub(super) fn aggregate(
         SeenBy::Server => condition.and(&format!("{witness} != 'client' OR {value} NOTNULL"), []),
         SeenBy::Either => {}
     }
+    if let Some(kind) = metric.kind() {
+        condition.and(&format!("{} = ?", sql::dimension(&Dimension::Kind)), [kind.into()]);
+    }
 
     let Condition { text, values } = condition;
     let mut query =

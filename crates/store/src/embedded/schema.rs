@@ -20,7 +20,7 @@ pub(super) fn open_for_writing(path: &Path) -> Result<Connection> {
     // In WAL mode, anything less than FULL can lose a commit when the power fails.
     db.pragma_update(None, "synchronous", "FULL")?;
     // Writing uses more statements than the default of 16 would keep prepared.
-    db.set_prepared_statement_cache_capacity(32);
+    db.set_prepared_statement_cache_capacity(48);
     for (migration, version) in MIGRATIONS.iter().zip(1u32..).skip(found) {
         let transaction = db.transaction()?;
         transaction.execute_batch(migration)?;

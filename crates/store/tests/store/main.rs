@@ -3,6 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod aggregates;
+#[path = "../../../model/tests/model/any_conversation.rs"]
+mod any_conversation;
 #[path = "../../../model/tests/model/any_trace.rs"]
 mod any_trace;
 mod appends;

@@ -4,10 +4,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rusqlite::Connection;
 use tokenglass_model::{
-    Clock, Dimension, Evidence, SPANS_PER_TRACE, Span, SpanId, Stage, TraceId, assemble,
+    Clock, Dimension, Evidence, SPANS_PER_EXCHANGE, SPANS_PER_TRACE, Span, SpanId, Stage, TraceId,
+    assemble,
 };
 use tokenglass_store::Store;
 
+use crate::any_conversation::conversation_and_replay;
 use crate::any_trace::evidence_and_replay;
 use crate::support::{all_turns, evidence, store_with, turn};
 
@@ -32,7 +34,7 @@ async fn witnesses(store: &dyn Store) -> Vec<String> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 120,
+        cases: 150,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -40,7 +42,7 @@ proptest! {
 
     #[test]
     fn order_repeats_and_batching_never_matter(
-        (evidence, replay) in evidence_and_replay(),
+        (evidence, replay) in prop_oneof![2 => evidence_and_replay(), 1 => conversation_and_replay()],
         batch in 1..5usize,
     ) {
         tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
@@ -88,6 +90,15 @@ async fn a_full_trace_refuses_new_spans_and_still_takes_repeats_and_other_traces
         vec![span(1, 1, Stage::Other), span(1, most + 3, Stage::Llm), span(2, 1, Stage::Llm)];
     assert_eq!(store.append(more).await.unwrap().refused_spans, 1);
     assert_eq!(witnesses(&*store).await, ["server"]);
+}
+
+#[tokio::test]
+async fn each_exchange_of_a_conversation_makes_room_for_more_spans() {
+    let store = store_with([]).await;
+    let most = (SPANS_PER_TRACE + 2 * SPANS_PER_EXCHANGE) as u64;
+    store.append(vec![span(1, 1, Stage::Exchange), span(1, 2, Stage::Exchange)]).await.unwrap();
+    let flood = (3..=most + 1).map(|id| span(1, id, Stage::Other)).collect();
+    assert_eq!(store.append(flood).await.unwrap().refused_spans, 1);
 }
 
 #[tokio::test]

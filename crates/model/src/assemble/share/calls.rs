@@ -6,6 +6,7 @@ use super::layout::{Footing, Node};
 use crate::assemble::TRIMMABLE_MS;
 use crate::{Basis, Metric, Outcome, Stage};
 
+#[derive(Clone)]
 pub(super) struct Call {
     /// Its model and HTTP spans in tree order. The first is the outermost model span.
     pub members: Vec<usize>,

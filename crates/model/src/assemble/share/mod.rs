@@ -8,6 +8,7 @@ mod layout;
 mod listing;
 mod split;
 mod usage;
+mod voice;
 
 use super::trace::Tree;
 use crate::beacon::limits::DESCRIBED_DROPS;
@@ -16,6 +17,7 @@ use calls::Call;
 use layout::{Footing, Node};
 pub(super) use split::Split;
 pub(super) use usage::TOKENS;
+pub(super) use voice::AgentView;
 
 pub(super) const RHYTHM: [Metric; 5] =
     [Metric::GapP50, Metric::GapP95, Metric::GapMax, Metric::GapStddev, Metric::TimePerToken];

@@ -5,6 +5,8 @@ CREATE TABLE evidence (
     seq        INTEGER,
     trace_id   BLOB,
     span_id    BLOB,
+    parent_id  BLOB,
+    is_exchange INTEGER NOT NULL DEFAULT 0,
     digest     BLOB NOT NULL,
     started_at INTEGER NOT NULL,
     body       TEXT NOT NULL
@@ -12,6 +14,7 @@ CREATE TABLE evidence (
 CREATE UNIQUE INDEX evidence_of_turn ON evidence (turn_id, seq, digest) WHERE turn_id IS NOT NULL;
 CREATE UNIQUE INDEX evidence_of_trace ON evidence (trace_id, span_id, digest)
     WHERE span_id IS NOT NULL;
+CREATE INDEX evidence_of_parent ON evidence (trace_id, parent_id) WHERE parent_id IS NOT NULL;
 
 -- Everything below is derived, and `tokenglass rebuild` remakes it.
 CREATE TABLE turns (
@@ -29,9 +32,18 @@ CREATE INDEX turns_by_source ON turns (source, started_at);
 CREATE TABLE links (
     turn_id  BLOB PRIMARY KEY,
     trace_id BLOB NOT NULL,
-    span_id  BLOB
+    span_id  BLOB,
+    is_voice INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX links_by_trace ON links (trace_id, span_id);
+CREATE INDEX chat_links ON links (trace_id) WHERE NOT is_voice;
+
+-- The traces that hold voice exchanges, with counts of their rows of evidence.
+CREATE TABLE conversations (
+    trace_id  BLOB PRIMARY KEY,
+    spans     INTEGER NOT NULL,
+    exchanges INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 
 -- The turns that spans make without a beacon.
 CREATE TABLE server_turns (
