@@ -8,7 +8,7 @@ export interface Surroundings {
 
 /** Starts a server, and waits until it prints its loopback address after `announcement`. */
 export async function startProgram(
-  [command, ...args]: string[],
+  [command = "", ...args]: string[],
   announcement: string,
   { cwd, env }: Surroundings = {},
 ) {
