@@ -13,6 +13,8 @@ test("the packed SDK has types, and is safe to use during server-side rendering"
   run("npm", "install", "--offline", "--no-audit", archive);
 
   const program = `import { init } from "tokenglass";
+    import { createPacer } from "tokenglass/remedies";
+    void createPacer;
     const glass = init({ endpoint: "http://localhost:4318", app: "shop", release: "1.4.0" });
     glass.setContext({ user: "u-1" });
     glass.startTurn().end();
