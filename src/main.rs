@@ -4,12 +4,13 @@ mod assets;
 mod commands;
 mod listeners;
 mod status;
+mod voice_page;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{compare, demo, probe, rebuild, report, serve, tap};
+use commands::{agent, compare, demo, probe, rebuild, report, serve, tap};
 
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
@@ -26,10 +27,12 @@ struct Arguments {
 enum Command {
     /// Run the collector and its dashboard
     Serve(serve::Options),
-    /// Run the collector with a chat page, a simulated model and a week of simulated history
+    /// Run the collector with chat and voice pages, simulated models and a week of simulated history
     Demo(serve::Options),
     /// Time model calls as a pass-through proxy, with no change to the app but its base URL
     Tap(tap::Options),
+    /// Run the reference voice agent and its page, on OpenAI-compatible services
+    Agent(Box<agent::Options>),
     /// Measure an endpoint or a chat page in rounds that can be repeated and compared
     #[command(subcommand)]
     Probe(probe::Command),
@@ -56,6 +59,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(options) => serve::run(options).await.map(fine),
         Command::Demo(options) => demo::run(options).await.map(fine),
         Command::Tap(options) => tap::run(options).await.map(fine),
+        Command::Agent(options) => agent::run(*options).await.map(fine),
         Command::Probe(command) => probe::run(command).await,
         Command::Report(options) => report::run(options),
         Command::Compare(options) => compare::run(options),

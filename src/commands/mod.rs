@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod agent;
 pub mod compare;
 pub mod demo;
 pub mod probe;

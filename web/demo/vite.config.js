@@ -1,1 +1,5 @@
-export default { base: "/demo/", resolve: { tsconfigPaths: true } };
+export default {
+  base: "/demo/",
+  resolve: { tsconfigPaths: true },
+  build: { rolldownOptions: { input: ["index.html", "voice.html"] } },
+};

@@ -7,8 +7,10 @@ mod events;
 mod history;
 mod model;
 mod openai;
+mod voice;
 
 pub use history::history;
+pub use voice::voice_routes;
 
 /// The simulated model's routes, to be nested under a prefix.
 pub fn routes() -> axum::Router {

@@ -24,7 +24,7 @@ use tokenglass_model::Timestamp;
 use tokenglass_store::Store;
 use tokio::sync::Semaphore;
 
-pub use access::only_for_readers;
+pub use access::{only_for_readers, only_for_this_machine};
 pub use assets::{Assets, page_or_file};
 pub use config::{Config, ConfigError};
 pub use diagnosis::leading_finding;
@@ -55,6 +55,12 @@ impl Collector {
             decoding: Arc::new(Semaphore::new(traces::DECODING_AT_ONCE)),
             config,
         }
+    }
+
+    /// For the demo's agent, which calls this collector from the same process.
+    pub fn tokens_to_read_and_ingest(&self) -> [Option<&str>; 2] {
+        [access::Scope::Read, access::Scope::Ingest]
+            .map(|scope| self.config.access.first_for(scope))
     }
 
     /// Tells the dashboard that the demo's chat page is served beside it.

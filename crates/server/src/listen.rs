@@ -37,7 +37,8 @@ pub async fn serve(listeners: Vec<TcpListener>, routes: Router, stop: impl Futur
             request.extensions_mut().insert(ConnectInfo(peer));
             routes.call(request)
         });
-        let connection = builder.serve_connection(TokioIo::new(stream), service).into_owned();
+        let connection =
+            builder.serve_connection_with_upgrades(TokioIo::new(stream), service).into_owned();
         tokio::spawn(connections.watch(connection));
     }
 

@@ -2,7 +2,7 @@ import { createPacer, type Pacer, warmUpOnFocus } from "tokenglass/remedies";
 import { showTurns } from "./last-turn";
 import { renderMarkdown } from "./markdown";
 import { MODEL_URL, streamReply } from "./model";
-import { byId, element } from "./page";
+import { addMessage, byId } from "./page";
 import { bindSwitches } from "./switches";
 
 const SLOW_INPUT_MS = 400;
@@ -16,14 +16,6 @@ const chosenRemedies = bindSwitches("remedies");
 function block(ms: number): void {
   const until = performance.now() + ms;
   while (performance.now() < until);
-}
-
-function addMessage(className: string, text: string): HTMLElement {
-  const message = element("li", text);
-  message.className = className;
-  messages.append(message);
-  messages.scrollTop = messages.scrollHeight;
-  return message;
 }
 
 function unpaced(render: (text: string) => void): Pacer {

@@ -21,6 +21,13 @@ const FORWARDING_HEADERS: [&str; 8] = [
 ];
 
 pub(super) fn admit(request: &Request) -> Result<(), ApiError> {
+    let Some(cause) = why_foreign(request) else { return Ok(()) };
+    Err(ApiError::forbidden(format!(
+        "{cause}, and no tokens are configured; set them under [access] in tokenglass.toml"
+    )))
+}
+
+pub(super) fn why_foreign(request: &Request) -> Option<&'static str> {
     let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or(""));
     // HTTP/2 carries the host in the URI.
     let host = header(header::HOST).or(request.uri().authority().map(|host| host.as_str()));
@@ -33,11 +40,9 @@ pub(super) fn admit(request: &Request) -> Result<(), ApiError> {
     } else if !header(header::ORIGIN).is_none_or(is_loopback_origin) {
         "the Origin header is not localhost"
     } else {
-        return Ok(());
+        return None;
     };
-    Err(ApiError::forbidden(format!(
-        "{cause}, and no tokens are configured; set them under [access] in tokenglass.toml"
-    )))
+    Some(cause)
 }
 
 pub(crate) fn peer_address(request: &Request) -> Option<IpAddr> {

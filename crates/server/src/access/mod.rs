@@ -9,7 +9,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 
 use crate::Collector;
@@ -41,6 +41,14 @@ pub(crate) fn guarded<S: Clone + Send + Sync + 'static>(
 /// Opens `routes` to those who may read the collector's data, and to nobody else.
 pub fn only_for_readers(routes: Router, collector: &Arc<Collector>) -> Router {
     guarded(routes, collector, Scope::Read)
+}
+
+/// For routes that are served without a collector, and so without its tokens.
+pub fn only_for_this_machine(routes: Router) -> Router {
+    routes.layer(from_fn(async |request: Request, next: Next| match local::why_foreign(&request) {
+        None => next.run(request).await,
+        Some(cause) => ApiError::forbidden(cause).into_response(),
+    }))
 }
 
 async fn guard(

@@ -53,14 +53,22 @@ impl Tokens {
         any_is(self.all(), presented)
     }
 
-    /// An admin token is good for every scope.
     pub fn grant(&self, presented: &str, scope: Scope) -> bool {
+        any_is(self.good_for(scope), presented)
+    }
+
+    pub fn first_for(&self, scope: Scope) -> Option<&str> {
+        self.good_for(scope).next().map(|token| token.0.as_str())
+    }
+
+    /// An admin token is good for every scope.
+    fn good_for(&self, scope: Scope) -> impl Iterator<Item = &Token> {
         let own: &[Token] = match scope {
             Scope::Page | Scope::Read => &self.read_tokens,
             Scope::Ingest => &self.ingest_tokens,
             Scope::Admin => &[],
         };
-        any_is(own.iter().chain(&self.admin_tokens), presented)
+        own.iter().chain(&self.admin_tokens)
     }
 }
 

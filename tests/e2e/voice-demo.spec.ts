@@ -1,0 +1,84 @@
+import { fileURLToPath } from "node:url";
+import { chromium } from "./support/browsers";
+import { startCollector } from "./support/collector";
+import { expect, test } from "./support/fixtures";
+
+const PHASES = "endpoint asr tools llm chunking tts other network playout".split(" ");
+const QUESTION = fileURLToPath(new URL("../../web/demo/src/voice/question.wav", import.meta.url));
+
+const { launchOptions } = chromium();
+const args = [
+  ...launchOptions.args,
+  "--use-fake-ui-for-media-stream",
+  "--use-fake-device-for-media-stream",
+  `--use-file-for-fake-audio-capture=${QUESTION}%noloop`,
+];
+test.use({ launchOptions: { ...launchOptions, args } });
+
+let demo;
+test.beforeAll(async () => {
+  demo = await startCollector({ command: "demo" });
+});
+test.afterAll(() => demo.stop());
+
+/** The page's last turn, once the agent's spans have joined it. */
+async function joinedTurn(page) {
+  const link = page.getByRole("link", { name: "See where it went" });
+  await expect(link).toBeVisible({ timeout: 20_000 });
+  const turn = () => link.getAttribute("href").then((href) => demo.api(href.slice(1)));
+  await expect(async () => expect((await turn()).dimensions.witness).toBe("both")).toPass({
+    intervals: [200],
+    timeout: 15_000,
+  });
+  return turn();
+}
+
+test("a delay planted in each voice phase shows in that phase and no other", async ({
+  context,
+}) => {
+  // All at once, which takes the time of one. Each page is the others' baseline.
+  const pages = await Promise.all(PHASES.map(() => context.newPage()));
+  const urls = PHASES.map((phase) => `${demo.url}/demo/voice.html?remedies=chunker&${phase}=300`);
+  await Promise.all(pages.map((page, index) => page.goto(urls[index])));
+  await Promise.all(pages.map((page) => page.getByRole("button", { name: "recorded" }).click()));
+  const turns = await Promise.all(pages.map(joinedTurn));
+
+  const table = turns.map(({ metrics }) => PHASES.map((phase) => metrics[`voice.${phase}`]));
+  const usual = PHASES.map((_, column) => table.map((row) => row[column]).sort((a, b) => a - b)[4]);
+  const excess = table.map((row) => row.map((ms, column) => Math.round(ms - usual[column])));
+  await test.info().attach("excess", { body: excess.join("\n") });
+  const grown = excess.map((row) => PHASES.filter((_, column) => Math.abs(row[column]) > 150));
+  expect(grown).toEqual(PHASES.map((phase) => [phase]));
+  for (const [index, row] of table.entries()) {
+    expect(excess[index][index]).toBeLessThan(450);
+    expect(row.reduce((a, b) => a + b)).toBeCloseTo(turns[index].metrics["e2e.first_audio"], 1);
+  }
+});
+
+test("the microphone is answered across a lost connection, with the switches of the URL", async ({
+  page,
+}) => {
+  await page.addInitScript(() => {
+    const { send } = WebSocket.prototype;
+    let frames = 0;
+    WebSocket.prototype.send = function (data) {
+      if (typeof data !== "string" && ++frames === 20) this.close();
+      else send.call(this, data);
+    };
+  });
+  await page.setViewportSize({ width: 375, height: 700 });
+  await page.goto(`${demo.url}/demo/voice.html?remedies=all&silence=900&tts=x`);
+  await expect(page.getByText("Simulated services")).toBeVisible();
+  await page.getByLabel("Stable prompt").uncheck();
+  await expect(page).toHaveURL(
+    /\?remedies=endpointer&remedies=early-start&remedies=chunker&silence=900$/,
+  );
+  await page.getByRole("button", { name: "Use the microphone" }).click();
+
+  const { metrics } = await joinedTurn(page);
+  expect(metrics["voice.endpoint"]).toBeGreaterThan(700);
+  expect(metrics["asr.partials"]).toBeGreaterThanOrEqual(3);
+  await expect(page.getByText(/Early calls: 1 used/)).toBeVisible();
+  await expect(page.getByRole("listitem")).toHaveText([/^How long/, /^I am only .* again\.$/]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+});
