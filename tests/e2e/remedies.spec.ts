@@ -117,7 +117,7 @@ test("the audio queue resumes after an underrun, and stops at once", async ({ pa
   expect(underruns).toEqual([140]);
 });
 
-test("the microphone comes as whole frames at the rate asked for @firefox", async ({ page }) => {
+test("the microphone comes as whole frames at the rate asked for", async ({ page }) => {
   await page.click("input");
   const frames = await page.evaluate(async () => {
     const context = new AudioContext();
