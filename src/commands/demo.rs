@@ -45,7 +45,7 @@ pub async fn run(mut options: Options) -> Result<()> {
          History     {url}/?where=source:simulated&from=-7d  (simulated)\n\
          Model       {url}/demo/model/v1  (simulated, OpenAI-compatible)"
     );
-    server.run(routes, &greeting).await
+    server.run(routes, collector, &greeting).await
 }
 
 /// It reaches the simulated services and the collector as any other client would.

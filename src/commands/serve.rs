@@ -3,11 +3,12 @@
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 use axum::Router;
-use tokenglass_server::{Collector, Config};
+use tokenglass_server::{Collector, Config, Watcher};
 use tokenglass_store::{Embedded, Store};
 use tokio::net::TcpListener;
 
@@ -38,7 +39,8 @@ pub async fn run(options: Options) -> Result<()> {
         "Dashboard   {url}/\n\
          Script tag  <script src=\"{url}/tokenglass.js\" data-app=\"my-app\"></script>"
     );
-    server.run(tokenglass_server::router(&Arc::new(collector)), &greeting).await
+    let collector = Arc::new(collector);
+    server.run(tokenglass_server::router(&collector), collector, &greeting).await
 }
 
 /// A collector that has its addresses and its data, and is ready to serve.
@@ -50,13 +52,15 @@ pub struct Server {
 
 impl Server {
     pub fn open(options: &Options) -> Result<(Self, Collector)> {
-        let config = read_config(options.config.as_deref())?;
+        let mut config = read_config(options.config.as_deref())?;
         options.listen.iter().try_for_each(|&address| config.check_listen_address(address))?;
         let listeners =
             options.listen.iter().copied().map(listeners::bind).collect::<Result<_>>()?;
         let store = Arc::new(Embedded::open(&options.data)?);
-        let collector = Collector::new(store.clone(), config, assets::find);
-        Ok((Self { store, data: options.data.clone(), listeners }, collector))
+        let server = Self { store, data: options.data.clone(), listeners };
+        config.default_dashboard_url(server.url()?);
+        let collector = Collector::new(server.store.clone(), config, assets::find);
+        Ok((server, collector))
     }
 
     /// Where a browser on this machine finds the first listener.
@@ -69,28 +73,42 @@ impl Server {
         })
     }
 
-    pub async fn run(self, routes: Router, greeting: &str) -> Result<()> {
-        let stop = listeners::stop_signal()?;
+    pub async fn run(
+        self,
+        routes: Router,
+        collector: Arc<Collector>,
+        greeting: &str,
+    ) -> Result<()> {
+        let (stop, stop_alerts) = (listeners::stop_signal()?, listeners::stop_signal()?);
         let addresses =
             self.listeners.iter().map(|listener| Ok(listener.local_addr()?.to_string()));
         let addresses = addresses.collect::<Result<Vec<_>>>()?.join(", ");
-        println!("{greeting}\nData        {}\nListening   {addresses}", self.data.display());
+        let budgets = match collector.count_budgets() {
+            0 => format!("none; add [[budgets]] with preset = \"chat\" to {DEFAULT_CONFIG}"),
+            count => format!("{}/budgets  ({count})", self.url()?),
+        };
+        collector.start_counting().await?;
+        println!("{greeting}\nBudgets     {budgets}");
+        println!("Data        {}\nListening   {addresses}", self.data.display());
 
-        tokenglass_server::serve(self.listeners, routes, stop).await;
+        let watcher = Watcher::new(collector, SystemTime::now().into());
+        let alerts = watcher.run(stop_alerts);
+        tokio::join!(tokenglass_server::serve(self.listeners, routes, stop), alerts);
         self.store.close().await;
         Ok(())
     }
 }
 
 fn read_config(named: Option<&Path>) -> Result<Config> {
+    let environment = |variable: &str| env::var(variable).ok();
     let mut config = match named.or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists())) {
         None => Config::default(),
         Some(path) => {
             let text = fs::read_to_string(path);
             let text = text.with_context(|| format!("cannot read {}", path.display()))?;
-            Config::from_toml(&text).with_context(|| path.display().to_string())?
+            Config::from_toml_in(&text, environment).with_context(|| path.display().to_string())?
         }
     };
-    config.add_tokens_from(|variable| env::var(variable).ok())?;
+    config.add_tokens_from(environment)?;
     Ok(config)
 }

@@ -3,8 +3,11 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod alerts;
 mod demo;
 mod durability;
+#[path = "../../crates/server/tests/server/inbox.rs"]
+mod inbox;
 mod probe;
 mod rebuild;
 mod report;

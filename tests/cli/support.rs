@@ -80,16 +80,24 @@ impl Api {
     pub async fn send_turn(&self, number: u64) -> Result<u16, BoxError> {
         let turn = json!({"id": id(number), "started_at": Timestamp::from(SystemTime::now()),
                           "outcome": "ok", "marks": {"visible": 500}});
-        let beacon = full(json!({"version": 1, "turns": [turn]}).to_string());
+        self.send(vec![turn]).await
+    }
+
+    pub async fn send(&self, turns: Vec<Value>) -> Result<u16, BoxError> {
+        let beacon = full(json!({"version": 1, "turns": turns}).to_string());
         let exchange = self.0.send(Request::post("/v1/beacons").body(beacon)?).await?;
         Ok(exchange.response.status().as_u16())
     }
 
     pub async fn query(&self, route: &str) -> Value {
-        let request = Request::get(format!("/api/v1/{route}")).body(full("")).unwrap();
+        serde_json::from_slice(&self.get(&format!("/api/v1/{route}")).await).unwrap()
+    }
+
+    pub async fn get(&self, route: &str) -> Vec<u8> {
+        let request = Request::get(route).body(full("")).unwrap();
         let response = self.0.send(request).await.unwrap().response;
         assert_eq!(response.status(), 200, "{route}");
-        serde_json::from_slice(&response.into_body().collect().await.unwrap().to_bytes()).unwrap()
+        response.into_body().collect().await.unwrap().to_bytes().into()
     }
 }
 

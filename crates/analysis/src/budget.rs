@@ -64,6 +64,31 @@ impl Budget {
         beyond || (self.inclusive && value == self.limit)
     }
 
+    /// The share of turns that may miss: 0.1 for `p90 <`, and for `p10 >`.
+    pub fn allowance(&self) -> f64 {
+        let percent = self.quantile.percent();
+        (if self.is_ceiling() { 100 - percent } else { percent }) as f64 / 100.0
+    }
+
+    /// Whether lower values are better.
+    pub fn is_ceiling(&self) -> bool {
+        self.side == Side::Below
+    }
+
+    pub fn sign(&self) -> &'static str {
+        match (self.side, self.inclusive) {
+            (Side::Below, false) => "<",
+            (Side::Below, true) => "<=",
+            (Side::Above, false) => ">",
+            (Side::Above, true) => ">=",
+        }
+    }
+
+    /// Every turn is to be under `limit`.
+    pub(crate) fn under(metric: Metric, limit: f64) -> Self {
+        Self { metric, quantile: Quantile::MAX, limit, side: Side::Below, inclusive: false }
+    }
+
     /// Judges sorted values, with each of the `failures` ranked as worse than any of them.
     pub fn judge(&self, sorted: &[f64], failures: usize) -> Judgement {
         let ranked = match self.side {
@@ -120,15 +145,13 @@ fn parse_limit(text: &str, metric: Metric) -> Result<f64, BadBudget> {
 
 impl fmt::Display for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { metric, quantile, limit, side, inclusive } = self;
-        let sign = if *side == Side::Below { "<" } else { ">" };
-        let or_equal = if *inclusive { "=" } else { "" };
+        let Self { metric, quantile, limit, .. } = self;
         let unit = match metric.unit() {
             Unit::Ms => "ms",
             Unit::Fps => "fps",
             Unit::Ratio | Unit::Count => "",
         };
-        write!(f, "{metric} {quantile} {sign}{or_equal} {limit}{unit}")
+        write!(f, "{metric} {quantile} {} {limit}{unit}", self.sign())
     }
 }
 

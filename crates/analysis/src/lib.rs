@@ -2,8 +2,10 @@
 //!
 //! This crate is internal to Tokenglass and has no stable API.
 
+pub mod alerts;
 mod breakdown;
 mod budget;
+pub mod budgets;
 mod compare;
 mod diagnosis;
 mod histogram;

@@ -1,13 +1,18 @@
 //! The settings in `tokenglass.toml`.
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 
 use axum::http::HeaderName;
 use serde::{Deserialize, Deserializer, de};
+use tokenglass_analysis::budgets::ScopedBudget;
+use toml::Spanned;
 
 use crate::access::{Token, Tokens};
+use crate::alerts::{AlertConfig, Receiver, ReceiverEntry};
 use crate::beacons::OriginPattern;
+use crate::budgets::{self, BudgetEntry};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
@@ -25,7 +30,6 @@ pub enum ConfigError {
 impl ConfigError {
     /// Says where the mistake is and never what stands there, since that may be a token.
     fn in_file(text: &str, error: &toml::de::Error) -> Self {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
         let cause = match error.message().rsplit_once(", expected ") {
             Some((found, expected)) => {
                 let unquoted = found.split([':', '`', '"']).next().unwrap_or("").trim_end();
@@ -33,6 +37,11 @@ impl ConfigError {
             }
             None => error.message().to_owned(),
         };
+        Self::at(text, Mistake { offset: error.span().map_or(0, |span| span.start), cause })
+    }
+
+    fn at(text: &str, Mistake { offset, cause }: Mistake) -> Self {
+        let before = text.get(..offset).unwrap_or("");
         Self::File {
             line: before.matches('\n').count() + 1,
             column: before.chars().rev().take_while(|&letter| letter != '\n').count() + 1,
@@ -41,18 +50,74 @@ impl ConfigError {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// A setting that is good TOML and still wrong.
+pub(crate) struct Mistake {
+    offset: usize,
+    cause: String,
+}
+
+impl Mistake {
+    pub fn at<T>(setting: &Spanned<T>, cause: impl ToString) -> Self {
+        Self { offset: setting.span().start, cause: cause.to_string() }
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct Config {
     pub(crate) access: Tokens,
     pub(crate) beacons: BeaconConfig,
     pub(crate) dashboard: DashboardConfig,
+    pub(crate) alerts: AlertConfig,
+    pub(crate) receivers: BTreeMap<String, Receiver>,
+    pub(crate) budgets: Vec<ScopedBudget>,
+}
+
+/// The settings as they are written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    access: Tokens,
+    beacons: BeaconConfig,
+    dashboard: DashboardConfig,
+    alerts: AlertConfig,
+    receivers: BTreeMap<Spanned<String>, ReceiverEntry>,
+    budgets: Vec<Spanned<BudgetEntry>>,
+}
+
+pub(crate) type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+impl File {
+    fn resolve(self, environment: Environment) -> Result<Config, Mistake> {
+        let Self { access, beacons, dashboard, alerts, receivers, budgets } = self;
+        let receivers = (receivers.into_iter())
+            .map(|(name, entry)| Ok((name.get_ref().clone(), entry.resolve(&name, environment)?)))
+            .collect::<Result<BTreeMap<_, _>, _>>()?;
+        let names: Vec<&str> = receivers.keys().map(String::as_str).collect();
+        let budgets = budgets::resolve(&budgets, &names)?;
+        Ok(Config { access, beacons, dashboard, alerts, receivers, budgets })
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct DashboardConfig {
     pub trace_url: Option<TraceUrl>,
+    pub url: Option<DashboardUrl>,
+}
+
+/// Where people find the dashboard, without a closing slash.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct DashboardUrl(pub String);
+
+impl TryFrom<String> for DashboardUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let endpoint = text.parse::<tokenglass_client::Endpoint>();
+        let endpoint = endpoint.map_err(|_| "expected a URL such as https://glass.shop.example")?;
+        Ok(Self(endpoint.to_string()))
+    }
 }
 
 /// The dashboard makes a link of it, so it must not be able to run a script.
@@ -106,7 +171,22 @@ impl Default for BeaconConfig {
 
 impl Config {
     pub fn from_toml(text: &str) -> Result<Self, ConfigError> {
-        toml::from_str(text).map_err(|error| ConfigError::in_file(text, &error))
+        Self::from_toml_in(text, |_| None)
+    }
+
+    /// Receivers may name variables of `environment`, which keeps their secrets out of the file.
+    pub fn from_toml_in(
+        text: &str,
+        environment: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self, ConfigError> {
+        let file: File =
+            toml::from_str(text).map_err(|error| ConfigError::in_file(text, &error))?;
+        file.resolve(&environment).map_err(|mistake| ConfigError::at(text, mistake))
+    }
+
+    /// Has links in alerts lead to `url`, unless the file names the dashboard's address.
+    pub fn default_dashboard_url(&mut self, url: String) {
+        self.dashboard.url.get_or_insert(DashboardUrl(url));
     }
 
     /// Adds the comma-separated tokens in the environment, which keeps them out of files.

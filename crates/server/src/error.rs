@@ -1,6 +1,7 @@
 //! Every refusal is a status with a JSON body that names the cause.
 
 use axum::Json;
+use axum::extract::rejection::JsonRejection;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -33,6 +34,12 @@ impl ApiError {
 impl From<UnknownName> for ApiError {
     fn from(error: UnknownName) -> Self {
         Self::bad_request(error)
+    }
+}
+
+impl From<JsonRejection> for ApiError {
+    fn from(error: JsonRejection) -> Self {
+        Self::new(error.status(), error)
     }
 }
 

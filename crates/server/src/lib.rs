@@ -3,14 +3,17 @@
 //! This crate is internal to Tokenglass and has no stable API.
 
 mod access;
+mod alerts;
 mod api;
 mod assets;
 mod beacons;
 mod body;
+mod budgets;
 mod config;
 mod counters;
 mod diagnosis;
 mod error;
+mod histograms;
 mod label_cap;
 mod listen;
 mod operations;
@@ -20,11 +23,13 @@ mod traces;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use tokenglass_analysis::budgets::{PRESETS, Preset};
 use tokenglass_model::Timestamp;
-use tokenglass_store::Store;
+use tokenglass_store::{Store, StoreError};
 use tokio::sync::Semaphore;
 
 pub use access::{only_for_readers, only_for_this_machine};
+pub use alerts::Watcher;
 pub use assets::{Assets, page_or_file};
 pub use config::{Config, ConfigError};
 pub use diagnosis::leading_finding;
@@ -37,7 +42,10 @@ pub struct Collector {
     config: Config,
     assets: Assets,
     is_demo: bool,
+    /// Whether alerts come from the simulated history, and not from turns as they arrive.
+    replays_alerts: bool,
     counters: counters::Counters,
+    histograms: histograms::Histograms,
     rate_limit: beacons::RateLimit,
     label_cap: label_cap::LabelCap,
     decoding: Arc<Semaphore>,
@@ -49,7 +57,9 @@ impl Collector {
             store,
             assets,
             is_demo: false,
+            replays_alerts: false,
             counters: counters::Counters::default(),
+            histograms: histograms::Histograms::default(),
             rate_limit: beacons::RateLimit::new(config.beacons.turns_per_second),
             label_cap: label_cap::LabelCap::default(),
             decoding: Arc::new(Semaphore::new(traces::DECODING_AT_ONCE)),
@@ -63,9 +73,24 @@ impl Collector {
             .map(|scope| self.config.access.first_for(scope))
     }
 
-    /// Tells the dashboard that the demo's chat page is served beside it.
-    pub fn with_demo(self) -> Self {
-        Self { is_demo: true, ..self }
+    /// Tells the dashboard that the demo's chat page is served beside it. Without budgets of its
+    /// own, the demo takes the presets.
+    pub fn with_demo(mut self) -> Self {
+        let replays_alerts = self.config.budgets.is_empty();
+        if replays_alerts {
+            let presets = PRESETS.iter().filter(|preset| preset.name != "chat-fast");
+            self.config.budgets = presets.flat_map(Preset::budgets).collect();
+        }
+        Self { is_demo: true, replays_alerts, ..self }
+    }
+
+    pub fn count_budgets(&self) -> usize {
+        self.config.budgets.len()
+    }
+
+    /// Keeps the turns that are stored already out of `/metrics`, whose counts start from zero.
+    pub async fn start_counting(&self) -> Result<(), StoreError> {
+        self.histograms.skip_stored(&*self.store, now()).await
     }
 }
 

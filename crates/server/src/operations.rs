@@ -18,10 +18,11 @@ pub(crate) async fn health(State(collector): Shared) -> Result<&'static str, Api
     Ok("ok\n")
 }
 
-/// The collector's own counters, for Prometheus.
+/// The collector's own counters and histograms of turns, for Prometheus.
 #[utoipa::path(get, path = "/metrics", responses((status = 200, body = str)))]
 pub(crate) async fn metrics(State(collector): Shared) -> Result<impl IntoResponse, ApiError> {
-    let text = collector.counters.render();
+    let turns = collector.histograms.catch_up(&*collector.store, crate::now()).await?;
+    let text = collector.counters.render().map(|counters| format!("{counters}{turns}"));
     let text = text.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
 }

@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use tower_http::compression::CompressionLayer;
 
 use crate::access::{Scope, guarded, login};
-use crate::{Collector, api, assets, beacons, operations, traces};
+use crate::{Collector, alerts, api, assets, beacons, operations, traces};
 
 pub fn router(collector: &Arc<Collector>) -> Router {
     let script = || get(assets::script).layer(CompressionLayer::new());
@@ -39,13 +39,19 @@ pub fn router(collector: &Arc<Collector>) -> Router {
         .route("/api/v1/turns/{id}", get(api::turns::turn))
         .route("/api/v1/diagnosis", get(api::diagnosis::diagnosis))
         .route("/api/v1/felt_slow", get(api::diagnosis::felt_slow))
+        .route("/api/v1/budgets", get(api::budgets::budgets))
+        .route("/api/v1/budgets/waits", get(api::budgets::waits))
+        .route("/api/v1/alerts", get(alerts::routes::alerts))
         .route("/api/v1/catalogue", get(api::catalogue::catalogue))
         .route("/api/v1/status", get(api::status::status))
         .route("/api/v1/openapi.json", get(api::openapi::openapi))
         .route("/metrics", get(operations::metrics))
         .layer(CompressionLayer::new());
 
-    let admin = Router::new().route("/api/v1/rebuild", post(operations::rebuild));
+    let admin = Router::new()
+        .route("/api/v1/rebuild", post(operations::rebuild))
+        .route("/api/v1/alerts/mute", post(alerts::routes::mute))
+        .route("/api/v1/alerts/test", post(alerts::routes::test));
 
     public
         .merge(ingest)

@@ -8,7 +8,7 @@ mod query;
 
 use async_trait::async_trait;
 use tokenglass_analysis::{Stats, Table};
-use tokenglass_model::{Dimension, Evidence, Metric, Metrics, TurnDetail, TurnId};
+use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Turn, TurnDetail, TurnId};
 
 pub use embedded::Embedded;
 pub use error::StoreError;
@@ -22,6 +22,24 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Appended {
     /// Spans that were not stored, because their trace has [`tokenglass_model::SPANS_PER_TRACE`].
     pub refused_spans: usize,
+}
+
+/// What the collector keeps beside evidence. Each is small, and is replaced whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Document {
+    /// Only the collector that sends alerts writes this.
+    Alerts,
+    /// Any collector may write this, so it is apart.
+    Mute,
+}
+
+impl Document {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Alerts => "alerts",
+            Self::Mute => "mute",
+        }
+    }
 }
 
 #[async_trait]
@@ -47,6 +65,14 @@ pub trait Store: Send + Sync {
     /// The selected turns as columns, oldest first.
     async fn table(&self, selection: Selection, query: TableQuery) -> Result<Table>;
 
+    /// The selected turns, oldest first, with only the named metrics and dimensions.
+    async fn rows(
+        &self,
+        selection: Selection,
+        metrics: Vec<Metric>,
+        dimensions: Vec<Dimension>,
+    ) -> Result<Vec<Turn>>;
+
     async fn turns(&self, selection: Selection, listing: TurnListing) -> Result<TurnPage>;
 
     async fn turn(&self, id: TurnId) -> Result<Option<TurnDetail>>;
@@ -56,6 +82,11 @@ pub trait Store: Send + Sync {
 
     /// The apps' own tags that have been seen.
     async fn tags(&self) -> Result<Vec<Dimension>>;
+
+    async fn document(&self, which: Document) -> Result<Option<String>>;
+
+    /// Returns once `body` is durable.
+    async fn save_document(&self, which: Document, body: String) -> Result<()>;
 
     /// Remakes every turn from the evidence, and returns how many turns there are.
     async fn rebuild(&self) -> Result<u64>;

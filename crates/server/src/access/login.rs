@@ -29,7 +29,7 @@ pub(crate) async fn login(
     headers: HeaderMap,
     body: Result<Json<Login>, JsonRejection>,
 ) -> Result<impl IntoResponse, ApiError> {
-    let Json(Login { token }) = body.map_err(|error| ApiError::new(error.status(), error))?;
+    let Json(Login { token }) = body?;
     if !collector.config.access.grant(token.trim(), Scope::Read) {
         return Err(ApiError::new(StatusCode::UNAUTHORIZED, "that is not a read token"));
     }

@@ -1,5 +1,6 @@
 //! The query routes under `/api/v1`.
 
+pub(crate) mod budgets;
 pub(crate) mod catalogue;
 pub(crate) mod diagnosis;
 pub(crate) mod histogram;

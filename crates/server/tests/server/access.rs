@@ -26,7 +26,7 @@ fn audience(path: &str) -> Audience {
         _ if SCRIPTS.contains(&path) => Audience::Anyone,
         "/" | "/api/v1/login" | "/api/v1/logout" => Audience::Page,
         "/v1/traces" => Audience::Exporters,
-        "/api/v1/rebuild" => Audience::Admins,
+        "/api/v1/rebuild" | "/api/v1/alerts/mute" | "/api/v1/alerts/test" => Audience::Admins,
         _ => Audience::Readers,
     }
 }

@@ -3,10 +3,14 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod access;
+mod alerts;
 mod beacons;
+mod budgets;
 mod config;
 mod exports;
 mod grpc;
+mod histograms;
+mod inbox;
 mod login;
 mod operations;
 mod queries;

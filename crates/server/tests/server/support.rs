@@ -43,6 +43,7 @@ pub fn turn(number: u32, fields: Value) -> Value {
 
 pub struct TestCollector {
     routes: Router,
+    pub collector: Arc<Collector>,
     pub store: Arc<dyn Store>,
     pub folder: TempDir,
 }
@@ -52,8 +53,8 @@ impl TestCollector {
         let folder = TempDir::new().unwrap();
         let store = Arc::new(Embedded::open(folder.path()).unwrap());
         let config = Config::from_toml(config).unwrap();
-        let collector = Collector::new(store.clone(), config, |_| Some(b"a built file"));
-        Self { routes: router(&Arc::new(collector)), store, folder }
+        let collector = Arc::new(Collector::new(store.clone(), config, |_| Some(b"a built file")));
+        Self { routes: router(&collector), collector, store, folder }
     }
 
     /// A call that comes straight from this machine, until it is told otherwise.

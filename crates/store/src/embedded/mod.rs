@@ -19,12 +19,12 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use rusqlite::Connection;
 use tokenglass_analysis::{Stats, Table};
-use tokenglass_model::{Dimension, Evidence, Metric, Metrics, TurnDetail, TurnId};
+use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Turn, TurnDetail, TurnId};
 use tokio::sync::Semaphore;
 
 use crate::{
-    Appended, GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError, TableQuery,
-    TurnListing, TurnPage,
+    Appended, Document, GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError,
+    TableQuery, TurnListing, TurnPage,
 };
 use writer::Writer;
 
@@ -112,6 +112,15 @@ impl Store for Embedded {
         self.read(move |db| table::read(db, &selection, &query)).await
     }
 
+    async fn rows(
+        &self,
+        selection: Selection,
+        metrics: Vec<Metric>,
+        dimensions: Vec<Dimension>,
+    ) -> Result<Vec<Turn>> {
+        self.read(move |db| reads::rows(db, &selection, &metrics, &dimensions)).await
+    }
+
     async fn turns(&self, selection: Selection, listing: TurnListing) -> Result<TurnPage> {
         self.read(move |db| reads::turns(db, &selection, &listing)).await
     }
@@ -126,6 +135,14 @@ impl Store for Embedded {
 
     async fn tags(&self) -> Result<Vec<Dimension>> {
         self.read(reads::tags).await
+    }
+
+    async fn document(&self, which: Document) -> Result<Option<String>> {
+        self.read(move |db| reads::document(db, which)).await
+    }
+
+    async fn save_document(&self, which: Document, body: String) -> Result<()> {
+        self.writer.save(which, body).await
     }
 
     async fn rebuild(&self) -> Result<u64> {

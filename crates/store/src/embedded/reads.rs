@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::types::ValueRef;
-use rusqlite::{Connection, Row, params_from_iter};
+use rusqlite::types::{FromSql, ValueRef};
+use rusqlite::{Connection, OptionalExtension, Row, params_from_iter};
 use tokenglass_analysis::{Sample, Stats};
 use tokenglass_model::{Dimension, Metric, Metrics, SeenBy, Timestamp, Turn, TurnId};
 
 use super::sql::{self, Blob, Condition, Json, Named};
-use crate::{GroupBy, GroupKey, Overview, Result, Selection, SortKey, TurnListing, TurnPage};
+use crate::{
+    Document, GroupBy, GroupKey, Overview, Result, Selection, SortKey, TurnListing, TurnPage,
+};
 
 pub(super) fn aggregate(
     db: &Connection,
@@ -60,13 +62,47 @@ pub(super) fn columns(
     let columns: String = metrics.iter().map(|&m| format!(", {}", sql::metric(m))).collect();
     let mut query = db.prepare(&format!("SELECT id{columns} FROM turns WHERE {text}"))?;
     let rows = query.query_map(params_from_iter(values), |row| {
-        let mut found = Metrics::new();
-        for (&metric, column) in metrics.iter().zip(1..) {
-            found.extend(row.get::<usize, Option<f64>>(column)?.map(|value| (metric, value)));
-        }
-        Ok((row.get::<_, Blob<TurnId>>(0)?.0, found))
+        Ok((row.get::<_, Blob<TurnId>>(0)?.0, present(row, 1, metrics)?))
     })?;
     Ok(rows.collect::<Result<_, _>>()?)
+}
+
+pub(super) fn rows(
+    db: &Connection,
+    selection: &Selection,
+    metrics: &[Metric],
+    dimensions: &[Dimension],
+) -> Result<Vec<Turn>> {
+    let Condition { text, values } = Condition::of(selection);
+    let named =
+        metrics.iter().map(|&m| sql::metric(m)).chain(dimensions.iter().map(sql::dimension));
+    let columns: String = named.map(|column| format!(", {column}")).collect();
+    let mut query = db.prepare(&format!(
+        "SELECT id, started_at, outcome{columns} FROM turns WHERE {text} ORDER BY started_at"
+    ))?;
+    let rows = query.query_map(params_from_iter(values), |row| {
+        Ok(Turn {
+            id: row.get::<_, Blob<TurnId>>(0)?.0,
+            started_at: Timestamp(row.get(1)?),
+            outcome: row.get::<_, Named>(2)?.0,
+            metrics: present(row, 3, metrics)?,
+            dimensions: present(row, 3 + metrics.len(), dimensions)?,
+        })
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// The columns from `first` on that are not null, under their `names`.
+fn present<K: Ord + Clone, V: FromSql>(
+    row: &Row,
+    first: usize,
+    names: &[K],
+) -> rusqlite::Result<BTreeMap<K, V>> {
+    let mut found = BTreeMap::new();
+    for (name, column) in names.iter().zip(first..) {
+        found.extend(row.get::<_, Option<V>>(column)?.map(|value| (name.clone(), value)));
+    }
+    Ok(found)
 }
 
 pub(super) fn turns(
@@ -127,6 +163,11 @@ pub(super) fn tags(db: &Connection) -> Result<Vec<Dimension>> {
     let mut query = db.prepare_cached("SELECT name FROM tags ORDER BY name")?;
     let tags = query.query_map([], |row| row.get(0).map(Dimension::Tag))?;
     Ok(tags.collect::<Result<_, _>>()?)
+}
+
+pub(super) fn document(db: &Connection, which: Document) -> Result<Option<String>> {
+    let mut query = db.prepare_cached("SELECT body FROM documents WHERE name = ?")?;
+    Ok(query.query_row([which.name()], |row| row.get(0)).optional()?)
 }
 
 pub(super) fn count_turns(db: &Connection) -> Result<u64> {

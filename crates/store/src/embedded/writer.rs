@@ -8,7 +8,7 @@ use tokenglass_model::Evidence;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::{assembly, leftovers};
-use crate::{Appended, Result, StoreError};
+use crate::{Appended, Document, Result, StoreError};
 
 /// Pieces of evidence that may wait for the disk. Beyond this, appends are refused at once.
 const MOST_WAITING: usize = 20_000;
@@ -24,6 +24,7 @@ enum Work {
         after: i64,
     },
     RemoveLeftovers,
+    Save(Document, String),
     Close,
 }
 
@@ -68,6 +69,10 @@ impl Writer {
             next = self.submit(Work::Remake { after }).await?.remade_until;
         }
         self.submit(Work::RemoveLeftovers).await.map(drop)
+    }
+
+    pub async fn save(&self, which: Document, body: String) -> Result<()> {
+        self.submit(Work::Save(which, body)).await.map(drop)
     }
 
     pub async fn close(&self) {
@@ -119,6 +124,11 @@ fn commit(db: &mut Connection, jobs: &[Job]) -> Result<Vec<Done>> {
                 Done { remade_until: stale.add_batch(&transaction, *after)?, ..Done::default() }
             }
             Work::RemoveLeftovers => leftovers::remove(&transaction).map(|()| Done::default())?,
+            Work::Save(which, body) => {
+                transaction
+                    .execute("REPLACE INTO documents VALUES (?, ?)", (which.name(), body))?;
+                Done::default()
+            }
             Work::Close => Done::default(),
         });
     }

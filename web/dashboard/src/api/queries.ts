@@ -51,7 +51,7 @@ export function useSummaries(metrics: string[]) {
 }
 
 /** Asks within the range, source and filters of the address, narrowed by the filters `only`. */
-function useScoped<T>(route: string, params: Params, only: string[] = []) {
+export function useScoped<T>(route: string, params: Params, only: string[] = []) {
   return useData<T>(route, { ...useScopeParams(only), ...params });
 }
 

@@ -18,10 +18,13 @@ export async function get<T>(route: string, params: Params, signal: AbortSignal)
   return response.json();
 }
 
-export async function post(route: string, body: object = {}): Promise<void> {
+export async function post(route: string, body: object = {}, token = ""): Promise<void> {
   await request(route, {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: {
+      "content-type": "application/json",
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
     body: JSON.stringify(body),
   });
 }

@@ -9,6 +9,7 @@ import { SignOut } from "./SignOut";
 const SECTIONS = [
   { path: "/", title: "Overview" },
   { path: "/turns", title: "Turns" },
+  { path: "/budgets", title: "Budgets" },
 ];
 
 export function Header({ status, connected }: { status?: Status; connected: boolean }) {

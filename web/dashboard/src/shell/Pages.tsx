@@ -4,6 +4,7 @@ import { CatalogueContext } from "../api/catalogue";
 import { useCatalogueQuery } from "../api/queries";
 import type { Status } from "../api/types";
 import { useLiveRefresh } from "../api/useLiveRefresh";
+import { BudgetsPage } from "../budgets/BudgetsPage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { Scoped } from "../scope/Scoped";
 import { TurnPage } from "../turn/TurnPage";
@@ -29,6 +30,7 @@ function route(path: string, status: Status) {
       </Scoped>
     );
   }
+  if (section === "budgets" && !id) return <BudgetsPage status={status} />;
   if (section === "turns" && !id) {
     return (
       <Scoped status={status}>

@@ -16,6 +16,9 @@ CREATE UNIQUE INDEX evidence_of_trace ON evidence (trace_id, span_id, digest)
     WHERE span_id IS NOT NULL;
 CREATE INDEX evidence_of_parent ON evidence (trace_id, parent_id) WHERE parent_id IS NOT NULL;
 
+-- What is neither evidence nor derived from it: the state of alerts.
+CREATE TABLE documents (name TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+
 -- Everything below is derived, and `tokenglass rebuild` remakes it.
 CREATE TABLE turns (
     id         BLOB NOT NULL UNIQUE,

@@ -1,0 +1,16 @@
+//! Turns breaches of budgets into incidents and messages. The caller brings the time and the turns.
+
+mod incident;
+mod ledger;
+mod message;
+mod signal;
+#[cfg(test)]
+mod tests;
+
+pub use incident::{Breach, Explanation, Incident};
+pub use ledger::Ledger;
+pub use message::{Delivery, Message, News};
+pub use signal::{LOOKBACK_MS, Policy, Symptom};
+
+const MINUTE_MS: i64 = 60_000;
+const HOUR_MS: i64 = 60 * MINUTE_MS;

@@ -1,0 +1,9 @@
+import { formatNumber } from "../format/value";
+import type { Where } from "./types";
+
+/** Rounds down, so that a miss never shows as 100% or as its target. */
+export const formatShare = (share: number) =>
+  `${formatNumber(Math.floor(share * 1000 + 1e-9) / 10, 1)}%`;
+
+export const toFilters = (where: Where) =>
+  Object.entries(where).flatMap(([name, values]) => values.map((value) => `${name}:${value}`));
