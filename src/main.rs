@@ -30,7 +30,7 @@ enum Command {
     /// Run the collector with chat and voice pages, simulated models and a week of simulated history
     Demo(serve::Options),
     /// Time model calls as a pass-through proxy, with no change to the app but its base URL
-    Tap(tap::Options),
+    Tap(Box<tap::Options>),
     /// Run the reference voice agent and its page, on OpenAI-compatible services
     Agent(Box<agent::Options>),
     /// Measure an endpoint or a chat page in rounds that can be repeated and compared
@@ -58,7 +58,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(options) => serve::run(options).await.map(fine),
         Command::Demo(options) => demo::run(options).await.map(fine),
-        Command::Tap(options) => tap::run(options).await.map(fine),
+        Command::Tap(options) => tap::run(*options).await.map(fine),
         Command::Agent(options) => agent::run(*options).await.map(fine),
         Command::Probe(command) => probe::run(command).await,
         Command::Report(options) => report::run(options),
