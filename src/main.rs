@@ -4,6 +4,7 @@ mod assets;
 mod commands;
 mod listeners;
 mod status;
+mod token;
 mod voice_page;
 
 use std::process::ExitCode;

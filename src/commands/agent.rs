@@ -11,7 +11,7 @@ use tokenglass_client::Endpoint;
 use tokenglass_export::Collector;
 use tokenglass_server::{only_for_this_machine, page_or_file};
 
-use super::tap::bearer;
+use crate::token::bearer;
 use crate::{assets, listeners, voice_page};
 
 #[derive(clap::Args)]

@@ -14,7 +14,7 @@ use tokenglass_server::{Collector, only_for_readers, page_or_file, router};
 use tokenglass_store::{Selection, Store, TurnListing};
 
 use super::serve::{Options, Server};
-use super::tap::bearer;
+use crate::token::bearer;
 use crate::{assets, voice_page};
 
 const DAY_MS: i64 = 24 * 3_600_000;

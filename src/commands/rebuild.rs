@@ -6,7 +6,7 @@ use http_body_util::BodyExt;
 use serde_json::Value;
 use tokenglass_client::{Client, Endpoint, full};
 
-use super::tap::bearer;
+use crate::token::bearer;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -11,6 +11,7 @@ use tokenglass_client::Endpoint;
 use tokenglass_tap::{Settings, SpanCounts, StandbySettings};
 
 use crate::listeners;
+use crate::token::bearer;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -144,11 +145,6 @@ pub async fn run(options: Options) -> Result<()> {
         tokenglass_tap::serve(settings, listener, stop, cut).await;
     eprintln!("Spans       {exported} exported, {dropped} dropped");
     Ok(())
-}
-
-pub fn bearer(token: &str) -> Result<HeaderValue> {
-    let header = HeaderValue::try_from(format!("Bearer {}", token.trim()));
-    header.context("the token holds a character that a header cannot carry")
 }
 
 async fn time_or_second_signal(time: Duration) {

@@ -13,7 +13,7 @@ use tokenglass_client::Endpoint;
 use tokenglass_probe::{Collector, Ended, Plan, Run, Settings, Subject, milliseconds};
 
 use crate::commands::report::gate;
-use crate::commands::tap::bearer;
+use crate::token::bearer;
 
 const MOST_ROUNDS: i64 = 10_000_000;
 const LONGEST_DURATION: Duration = Duration::from_secs(24 * 3600);
