@@ -18,7 +18,12 @@ impl Shift<'_> {
     /// The one-sided p-value for a shift of more than `amount`, by the normal approximation with
     /// a continuity correction. Ties count against the shift, which errs on the safe side.
     pub fn p_above(self, amount: f64) -> f64 {
-        let beaten = |value: &f64| self.from.partition_point(|other| value - other > amount);
+        // Each value beats at least those that the one before it beat, so one pass counts all.
+        let mut count = 0;
+        let beaten = |value: &f64| {
+            count += self.from[count..].iter().take_while(|other| value - *other > amount).count();
+            count
+        };
         let wins = self.to.iter().map(beaten).sum::<usize>() as f64;
         let (n, m) = (self.from.len() as f64, self.to.len() as f64);
         let z = (wins - 0.5 - n * m / 2.0) / (n * m * (n + m + 1.0) / 12.0).sqrt();

@@ -42,6 +42,8 @@ pub fn router(collector: &Arc<Collector>) -> Router {
         .route("/api/v1/budgets", get(api::budgets::budgets))
         .route("/api/v1/budgets/waits", get(api::budgets::waits))
         .route("/api/v1/alerts", get(alerts::routes::alerts))
+        .route("/api/v1/compare", get(api::compare::compare))
+        .route("/api/v1/releases", get(api::releases::releases))
         .route("/api/v1/catalogue", get(api::catalogue::catalogue))
         .route("/api/v1/status", get(api::status::status))
         .route("/api/v1/openapi.json", get(api::openapi::openapi))

@@ -13,7 +13,7 @@ use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Turn, TurnDetail, T
 pub use embedded::Embedded;
 pub use error::StoreError;
 pub use query::{
-    GroupBy, GroupKey, Overview, Selection, SortKey, TableQuery, TurnListing, TurnPage,
+    GroupBy, GroupKey, Overview, Release, Selection, SortKey, TableQuery, TurnListing, TurnPage,
 };
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -87,6 +87,13 @@ pub trait Store: Send + Sync {
 
     /// Returns once `body` is durable.
     async fn save_document(&self, which: Document, body: String) -> Result<()>;
+
+    /// All metrics of at most `most` selected turns. They are drawn by id, so fairly and repeatably.
+    async fn sample(&self, selection: Selection, most: u32) -> Result<Vec<(TurnId, Metrics)>>;
+
+    /// The releases whose first turn ever lies in the range, oldest first. Only filters on source,
+    /// app, environment and release apply.
+    async fn releases(&self, selection: Selection) -> Result<Vec<Release>>;
 
     /// Remakes every turn from the evidence, and returns how many turns there are.
     async fn rebuild(&self) -> Result<u64>;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tokenglass_model::{Dimension, Metric, Timestamp, Turn};
 
 /// The turns that started in `from..to` and pass every filter.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Selection {
     pub from: Timestamp,
     pub to: Timestamp,
@@ -76,6 +76,13 @@ pub struct TurnPage {
     /// All matching turns, not only this page's.
     pub total: u64,
     pub turns: Vec<Turn>,
+}
+
+#[derive(Debug)]
+pub struct Release {
+    pub name: String,
+    pub app: Option<String>,
+    pub first_seen: Timestamp,
 }
 
 #[derive(Debug)]

@@ -1,5 +1,6 @@
 //! What changed between two samples of turns, with all metrics judged together.
 
+mod share;
 #[cfg(test)]
 mod simulations;
 #[cfg(test)]
@@ -7,6 +8,7 @@ mod tests;
 
 use serde::Serialize;
 use tokenglass_model::{Metric, MetricGroup, Metrics, Unit};
+use utoipa::ToSchema;
 
 use crate::shift::Shift;
 use crate::{nearest_rank, sorted_values};
@@ -23,9 +25,21 @@ const MINIMUM_EFFECT: f64 = 0.05;
 const DRIFT: f64 = 0.02;
 /// The share of the whole wait by which a part of it must move.
 const MINIMUM_OF_WAIT: f64 = 0.01;
+/// The first of these that turns have is their whole wait.
+const WAITS: [Metric; 8] = [
+    Metric::TtftVisible,
+    Metric::TtftCallback,
+    Metric::TtftRequest,
+    Metric::TtftServer,
+    Metric::E2eFirstAudio,
+    Metric::E2eFirstText,
+    Metric::E2eFirstAudioSent,
+    Metric::E2eFromRelease,
+];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = ChangeVerdict)]
 pub enum Verdict {
     Worse,
     Better,
@@ -35,12 +49,12 @@ pub enum Verdict {
     TooFew,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Change {
     pub metric: Metric,
     pub n_before: usize,
     pub n_after: usize,
-    /// The median.
+    /// The median, or for `vad.split_rate` the share of turns.
     pub before: f64,
     pub after: f64,
     pub change: f64,
@@ -51,15 +65,17 @@ pub struct Change {
 
 /// Compares each metric that both samples have, in the catalogue's order.
 pub fn compare(before: &[&Metrics], after: &[&Metrics]) -> Vec<Change> {
-    let waits = [Metric::TtftVisible, Metric::TtftCallback, Metric::TtftRequest];
-    let wait = waits.iter().find_map(|wait| nearest_rank(&sorted_values(before, *wait), 50));
-    let mut tests: Vec<Test> =
-        Metric::ALL.iter().filter_map(|metric| Test::new(*metric, before, after, wait)).collect();
+    let wait = WAITS.iter().find_map(|wait| nearest_rank(&sorted_values(before, *wait), 50));
+    let mut tests: Vec<Test> = Metric::ALL
+        .iter()
+        .filter(|metric| **metric != share::METRIC)
+        .filter_map(|metric| Test::new(*metric, before, after, wait))
+        .collect();
     tests.sort_by(|a, b| a.p.total_cmp(&b.p));
 
     // Holm's method: each rejection, from the smallest p-value up, leaves more for the rest.
     let mut open = tests.len();
-    let mut changes = Vec::new();
+    let mut changes = Vec::from_iter(share::change(before, after));
     for test in tests {
         let level = LEVEL / open as f64;
         open -= usize::from(test.p <= level);
@@ -117,9 +133,14 @@ impl Test {
 /// The least change that matters, where a share of a median near zero would be nothing.
 fn floor(metric: Metric, wait: Option<f64>) -> f64 {
     match (metric.group(), metric.unit(), wait) {
-        (MetricGroup::Phase | MetricGroup::Connect, _, Some(wait)) => {
-            (MINIMUM_OF_WAIT * wait).max(1.0)
-        }
+        (
+            MetricGroup::Phase
+            | MetricGroup::Connect
+            | MetricGroup::VoicePhase
+            | MetricGroup::Audio,
+            Unit::Ms,
+            Some(wait),
+        ) => (MINIMUM_OF_WAIT * wait).max(1.0),
         (_, Unit::Ratio, _) => 0.01,
         _ => 1.0,
     }
@@ -140,6 +161,23 @@ pub struct Failures {
 }
 
 impl Failures {
+    /// Among very many turns a trifle is significant, so the share must move by the minimum effect.
+    pub fn against(self, before: Self) -> Verdict {
+        let share = |side: Self| side.failed as f64 / side.of as f64;
+        let exceeds = |more: Self, less: Self| {
+            share(more) >= share(less) * (1.0 + MINIMUM_EFFECT) && more.clearly_exceed(less)
+        };
+        if self.of == 0 || before.of == 0 {
+            Verdict::TooFew
+        } else if exceeds(self, before) {
+            Verdict::Worse
+        } else if exceeds(before, self) {
+            Verdict::Better
+        } else {
+            Verdict::NoClearChange
+        }
+    }
+
     /// Fisher's exact test, one-sided. Medians alone would call a run faster when its slow turns
     /// time out.
     pub fn clearly_exceed(self, before: Self) -> bool {

@@ -44,3 +44,23 @@ fn seven_failures_in_thirty_are_clearly_more_than_none() {
     assert!(of_thirty(7).clearly_exceed(of_thirty(0)));
     assert!(!of_thirty(0).clearly_exceed(of_thirty(30)));
 }
+
+#[test]
+fn among_a_million_turns_a_trifle_more_failures_is_no_clear_change() {
+    let of_a_million = |failed| Failures { failed, of: 1_000_000 };
+    assert_eq!(of_a_million(102_000).against(of_a_million(100_000)), Verdict::NoClearChange);
+    assert_eq!(of_a_million(110_000).against(of_a_million(100_000)), Verdict::Worse);
+    assert_eq!(of_a_million(0).against(of_a_million(20)), Verdict::Better);
+}
+
+#[test]
+fn a_split_rate_that_rises_is_worse_although_its_median_stays_zero() {
+    let with_splits = |splits: u32| -> Vec<Metrics> {
+        (0..200).map(|n| [(Metric::VadSplitRate, f64::from(n < splits))].into()).collect()
+    };
+    let found = change(Metric::VadSplitRate, &with_splits(4), &with_splits(40));
+    assert_eq!((found.before, found.after, found.verdict), (0.02, 0.2, Verdict::Worse));
+    assert!(found.interval.is_some_and(|[low, high]| 0.1 < low && high < 0.26));
+    let noise = change(Metric::VadSplitRate, &with_splits(4), &with_splits(7));
+    assert_eq!(noise.verdict, Verdict::NoClearChange);
+}

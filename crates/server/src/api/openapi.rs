@@ -24,6 +24,8 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
         crate::alerts::routes::alerts,
         crate::alerts::routes::mute,
         crate::alerts::routes::test,
+        super::compare::compare,
+        super::releases::releases,
         super::catalogue::catalogue,
         super::status::status,
         openapi,

@@ -36,6 +36,8 @@ pub(super) struct SelectionParams {
 pub(crate) struct Params {
     unread: Vec<(String, String)>,
     known: Vec<&'static str>,
+    /// One moment for all relative times, so that periods meet exactly.
+    now: Timestamp,
 }
 
 impl<S: Sync> FromRequestParts<S> for Params {
@@ -44,7 +46,7 @@ impl<S: Sync> FromRequestParts<S> for Params {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
         let query = parts.uri.query().unwrap_or("");
         let unread = url::form_urlencoded::parse(query.as_bytes()).into_owned().collect();
-        Ok(Self { unread, known: Vec::new() })
+        Ok(Self { unread, known: Vec::new(), now: crate::now() })
     }
 }
 
@@ -85,7 +87,8 @@ impl Params {
         Ok(self.text("metric")?.map_or(Ok(Metric::TtftVisible), |name| name.parse())?)
     }
 
-    fn time(&mut self, name: &'static str, now: Timestamp) -> Result<Option<Timestamp>, ApiError> {
+    fn time(&mut self, name: &'static str) -> Result<Option<Timestamp>, ApiError> {
+        let now = self.now;
         let parse = |text: String| {
             time_range::parse(&text, now).ok_or_else(|| {
                 ApiError::bad_request(format!(
@@ -96,29 +99,58 @@ impl Params {
         self.text(name)?.map(parse).transpose()
     }
 
-    /// Reads the shared parameters. It comes last, and refuses whatever is still unread.
-    pub fn into_selection(mut self) -> Result<Selection, ApiError> {
-        let now = crate::now();
-        let from = self.time("from", now)?.unwrap_or(now.plus_ms(-24 * 3_600_000));
-        let to = self.time("to", now)?.unwrap_or(now.plus_ms(OPEN_END_MS));
-        if from >= to {
-            return Err(ApiError::bad_request("from: must be before to; its default is -24h"));
-        }
-
+    /// Reads a range and filters under the given names.
+    pub fn scope(
+        &mut self,
+        names @ [from, to, filter]: [&'static str; 3],
+    ) -> Result<Scope, ApiError> {
+        let (from, to) = (self.time(from)?, self.time(to)?);
         let mut filters: BTreeMap<Dimension, Vec<String>> = BTreeMap::new();
-        for filter in self.all("where")? {
-            let (name, label) = (filter.split_once(':'))
-                .ok_or_else(|| ApiError::bad_request("where: expected dimension:value"))?;
+        for given in self.all(filter)? {
+            let (name, label) = (given.split_once(':')).ok_or_else(|| {
+                ApiError::bad_request(format!("{filter}: expected dimension:value"))
+            })?;
             filters.entry(name.parse()?).or_default().push(label.to_owned());
         }
+        Ok(Scope { names, from, to, filters })
+    }
+
+    /// Reads the shared parameters. It comes last, and refuses whatever is still unread.
+    pub fn into_selection(mut self) -> Result<Selection, ApiError> {
+        let scope = self.scope(["from", "to", "where"])?;
         let having = self.all("has")?.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        let (from, to) = (self.now.plus_ms(-24 * 3_600_000), self.now.plus_ms(OPEN_END_MS));
+        let selection = scope.over(&Selection { from, to, having, ..Selection::everything() })?;
 
         match self.unread.first() {
-            None => Ok(Selection { from, to, filters, having }),
+            None => Ok(selection),
             Some((name, _)) => Err(ApiError::bad_request(format!(
                 "unknown parameter {name:?}; the valid ones are {}",
                 self.known.join(", ")
             ))),
         }
+    }
+}
+
+/// The parts of a selection that a query gave.
+pub(crate) struct Scope {
+    names: [&'static str; 3],
+    from: Option<Timestamp>,
+    to: Option<Timestamp>,
+    filters: BTreeMap<Dimension, Vec<String>>,
+}
+
+impl Scope {
+    /// `defaults`, with each part that was given in place of its own.
+    pub fn over(self, defaults: &Selection) -> Result<Selection, ApiError> {
+        let (from, to) = (self.from.unwrap_or(defaults.from), self.to.unwrap_or(defaults.to));
+        if from >= to {
+            let [from, to, _] = self.names;
+            let message = format!("{from}: must be before {to}; its default is -24h");
+            return Err(ApiError::bad_request(message));
+        }
+        let mut selection = Selection { from, to, ..defaults.clone() };
+        selection.filters.extend(self.filters);
+        Ok(selection)
     }
 }

@@ -6,6 +6,7 @@ mod access;
 mod alerts;
 mod beacons;
 mod budgets;
+mod comparing;
 mod config;
 mod exports;
 mod grpc;

@@ -9,10 +9,10 @@ use tokenglass_model::{
     latest_reports,
 };
 
-use super::evidence;
 use super::exchanges::Exchanges;
 use super::sql::{Blob, Json};
 use super::trace_size::TraceSize;
+use super::{evidence, releases};
 use crate::{Appended, Result};
 
 const REBUILD_BATCH: u32 = 2000;
@@ -323,5 +323,5 @@ fn save(db: &Connection, turn: &Turn) -> Result<()> {
     for tag in turn.dimensions.keys().filter(|dimension| dimension.is_tag()) {
         db.prepare_cached("INSERT OR IGNORE INTO tags VALUES (?)")?.execute([tag.name()])?;
     }
-    Ok(())
+    releases::note(db, turn)
 }

@@ -2,8 +2,8 @@
 
 use rusqlite::Connection;
 
-use super::assembly;
 use super::sql::Blob;
+use super::{assembly, releases};
 use crate::Result;
 
 pub(super) fn remove(db: &Connection) -> Result<()> {
@@ -29,6 +29,7 @@ pub(super) fn remove(db: &Connection) -> Result<()> {
             db.prepare_cached("DELETE FROM turns WHERE rowid = ?")?.execute([row])?;
         }
     }
+    releases::remake(db)?;
     Ok(db.execute_batch(
         r#"DELETE FROM tags WHERE NOT EXISTS
                (SELECT 1 FROM turns WHERE dimensions ->> ('$."' || tags.name || '"') NOTNULL);

@@ -5,6 +5,7 @@ mod evidence;
 mod exchanges;
 mod leftovers;
 mod reads;
+mod releases;
 mod schema;
 mod sql;
 mod table;
@@ -23,7 +24,7 @@ use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Turn, TurnDetail, T
 use tokio::sync::Semaphore;
 
 use crate::{
-    Appended, Document, GroupBy, GroupKey, Overview, Result, Selection, Store, StoreError,
+    Appended, Document, GroupBy, GroupKey, Overview, Release, Result, Selection, Store, StoreError,
     TableQuery, TurnListing, TurnPage,
 };
 use writer::Writer;
@@ -143,6 +144,14 @@ impl Store for Embedded {
 
     async fn save_document(&self, which: Document, body: String) -> Result<()> {
         self.writer.save(which, body).await
+    }
+
+    async fn sample(&self, selection: Selection, most: u32) -> Result<Vec<(TurnId, Metrics)>> {
+        self.read(move |db| reads::sample(db, &selection, most)).await
+    }
+
+    async fn releases(&self, selection: Selection) -> Result<Vec<Release>> {
+        self.read(move |db| releases::list(db, &selection)).await
     }
 
     async fn rebuild(&self) -> Result<u64> {

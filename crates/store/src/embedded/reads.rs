@@ -137,6 +137,23 @@ pub(super) fn turns(
     Ok(TurnPage { total: total as u64, turns })
 }
 
+/// The end of an id is random, also where a sender begins its ids with the time.
+pub(super) fn sample(
+    db: &Connection,
+    selection: &Selection,
+    most: u32,
+) -> Result<Vec<(TurnId, Metrics)>> {
+    let Condition { text, values } = Condition::of(selection);
+    let mut query = db.prepare(&format!(
+        "SELECT id, json(metrics) FROM turns WHERE rowid IN
+         (SELECT rowid FROM turns WHERE {text} ORDER BY substr(id, -4), id LIMIT {most})"
+    ))?;
+    let rows = query.query_map(params_from_iter(values), |row| {
+        Ok((row.get::<_, Blob<TurnId>>(0)?.0, row.get::<_, Json<_>>(1)?.0))
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
 fn turn(row: &Row) -> rusqlite::Result<Turn> {
     Ok(Turn {
         id: row.get::<_, Blob<TurnId>>(0)?.0,

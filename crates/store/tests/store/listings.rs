@@ -1,6 +1,6 @@
 //! Filters, search, order and pages.
 
-use tokenglass_model::{Metric, Timestamp, TraceId};
+use tokenglass_model::{Metric, Timestamp, TraceId, TurnId};
 use tokenglass_store::{Selection, SortKey, TurnListing};
 
 use crate::support::{filtered, numbers, oldest_first, store_with, turn};
@@ -67,4 +67,19 @@ async fn a_page_tells_how_many_turns_match_in_all() {
     let page = TurnListing { limit: 2, offset: 1, ..TurnListing::default() };
     assert_eq!(numbers(&*store, Selection::everything(), page.clone()).await, [4, 3]);
     assert_eq!(store.turns(Selection::everything(), page).await.unwrap().total, 5);
+}
+
+#[tokio::test]
+async fn a_sample_is_drawn_by_the_end_of_the_id_from_the_selected_turns() {
+    let report = |high: u32, low: u32| {
+        let id = TurnId::new(u128::from(high) << 96 | u128::from(low)).unwrap();
+        turn(high).visible(high).with(|report| report.id = id)
+    };
+    let unselected = report(5, 1).label("app", "other");
+    let store =
+        store_with([report(1, 9), report(2, 3), report(3, 8), report(4, 2), unselected]).await;
+    let sample = store.sample(filtered(&[("app", "")]), 2).await.unwrap();
+    let mut waits = Vec::from_iter(sample.iter().map(|(_, metrics)| metrics[&Metric::TtftVisible]));
+    waits.sort_by(f64::total_cmp);
+    assert_eq!(waits, [2.0, 4.0]);
 }

@@ -61,7 +61,7 @@ function useScopeParams(only: string[] = []): Params {
   return scopeParams({ ...scope, filters });
 }
 
-function useData<T>(route: string, params: Params = {}) {
+export function useData<T>(route: string, params: Params = {}) {
   return useQuery({
     queryKey: [DATA_KEY, route, params],
     queryFn: ({ signal }) => get<T>(route, params, signal),

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 import uPlot from "uplot";
 import type { Series, Unit } from "../api/types";
+import { useNewReleases } from "../releases/releases";
 import { theme } from "../theme/theme";
 import { PLOT_HEIGHT, type PlotEvents, plotData, plotOptions } from "./seriesPlot";
 import "uplot/dist/uPlot.min.css";
@@ -23,11 +24,15 @@ function Plot({ series, unit, label, ...events }: Props) {
   const onHover = useEffectEvent(events.onHover);
   const onZoom = useEffectEvent(events.onZoom);
   const currentData = useEffectEvent(() => plotData(series));
+  const releases = useNewReleases();
+  const currentReleases = useEffectEvent(() => releases ?? []);
 
   useEffect(() => {
     const element = frame.current;
     if (!element) return;
-    const options = plotOptions(element.clientWidth, unit, { onHover, onZoom });
+    const options = plotOptions(element.clientWidth, unit, { onHover, onZoom }, () =>
+      currentReleases(),
+    );
     const created = new uPlot(options, currentData(), element);
     plot.current = created;
     const resizes = new ResizeObserver(() =>
@@ -41,6 +46,9 @@ function Plot({ series, unit, label, ...events }: Props) {
   }, [unit]);
 
   useEffect(() => plot.current?.setData(plotData(series)), [series]);
+  useEffect(() => {
+    if (releases) plot.current?.redraw(false);
+  }, [releases]);
 
   return (
     <div

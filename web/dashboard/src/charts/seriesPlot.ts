@@ -4,6 +4,8 @@ import uPlot from "uplot";
 import type { Series, Unit } from "../api/types";
 import { formatClock, formatClockSeconds, formatDay } from "../format/time";
 import { formatTick } from "../format/value";
+import { drawReleases } from "../releases/drawReleases";
+import type { Release } from "../releases/releases";
 import { abandoned, failed } from "../stats/outcomes";
 import { PERCENTILES } from "../stats/percentiles";
 
@@ -27,7 +29,12 @@ export function plotData({ points, step_ms }: Series): uPlot.AlignedData {
   ];
 }
 
-export function plotOptions(width: number, unit: Unit, events: PlotEvents): uPlot.Options {
+export function plotOptions(
+  width: number,
+  unit: Unit,
+  events: PlotEvents,
+  releases: () => Release[],
+): uPlot.Options {
   const style = getComputedStyle(document.documentElement);
   const token = (name: string) => style.getPropertyValue(`--${name}`);
   const axis = { stroke: token("muted"), font: `11px ${token("sans")}`, ticks: { show: false } };
@@ -61,6 +68,7 @@ export function plotOptions(width: number, unit: Unit, events: PlotEvents): uPlo
       ...PERCENTILES.toReversed().map(({ key }) => line(token(key), key === "p99" ? 1 : 1.75)),
     ],
     hooks: {
+      draw: [(plot) => drawReleases(plot, releases(), token("muted"), token("sans"))],
       setCursor: [(plot) => events.onHover(plot.cursor.idx ?? null)],
       setSelect: [(plot) => zoomToSelection(plot, events)],
     },

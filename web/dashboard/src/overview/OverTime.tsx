@@ -10,6 +10,7 @@ import { DataTable } from "../charts/DataTable";
 import { SeriesChart } from "../charts/SeriesChart";
 import { isoTime, statsCells } from "../csv/cells";
 import { formatSpan } from "../format/time";
+import { NewReleases } from "../releases/NewReleases";
 import { useScopeLinks } from "../scope/scope";
 import { Counts } from "../stats/Counts";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
@@ -92,6 +93,7 @@ function Chart({ series, whole }: { series: Series; whole?: Stats }) {
         <DataTable label={`${title} over time`} rows={rows}>
           <Steps series={series} unit={unit} />
         </DataTable>
+        <NewReleases metric={metric.group.endsWith("wait") ? metric.name : undefined} />
         <FewTurnsNote stats={series.points} subject="In some steps, too few turns" />
       </div>
     </>

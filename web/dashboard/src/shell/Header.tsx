@@ -10,6 +10,7 @@ const SECTIONS = [
   { path: "/", title: "Overview" },
   { path: "/turns", title: "Turns" },
   { path: "/budgets", title: "Budgets" },
+  { path: "/compare", title: "Compare" },
 ];
 
 export function Header({ status, connected }: { status?: Status; connected: boolean }) {

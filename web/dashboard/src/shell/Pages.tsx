@@ -5,6 +5,7 @@ import { useCatalogueQuery } from "../api/queries";
 import type { Status } from "../api/types";
 import { useLiveRefresh } from "../api/useLiveRefresh";
 import { BudgetsPage } from "../budgets/BudgetsPage";
+import { ComparePage } from "../compare/ComparePage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { Scoped } from "../scope/Scoped";
 import { TurnPage } from "../turn/TurnPage";
@@ -35,6 +36,13 @@ function route(path: string, status: Status) {
     return (
       <Scoped status={status}>
         <TurnsPage />
+      </Scoped>
+    );
+  }
+  if (section === "compare" && !id) {
+    return (
+      <Scoped status={status}>
+        <ComparePage />
       </Scoped>
     );
   }

@@ -55,6 +55,16 @@ CREATE TABLE server_turns (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX server_turns_by_trace ON server_turns (trace_id);
 
+-- An app or environment that is not set is ''.
+CREATE TABLE releases (
+    source      TEXT NOT NULL,
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    first_seen  INTEGER NOT NULL,
+    PRIMARY KEY (source, app, environment, name)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE tags (name TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
