@@ -34,7 +34,7 @@ enum Command {
     Tap(Box<tap::Options>),
     /// Run the reference voice agent and its page, on OpenAI-compatible services
     Agent(Box<agent::Options>),
-    /// Measure an endpoint or a chat page in rounds that can be repeated and compared
+    /// Measure an endpoint, a chat page or a voice page in rounds that can be repeated and compared
     #[command(subcommand)]
     Probe(probe::Command),
     /// Check a probe's file, print its quantiles and phases, and hold it to budgets

@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { BINARY, startCollector } from "./support/collector";
+import { startCollector } from "./support/collector";
 import { test as base, expect, expectPhasesToAddUp } from "./support/fixtures";
+import { startProbe } from "./support/probe-run";
 import { delta, ENDING, play, untilClosed, usualReply, WORDS } from "./support/replies";
 
 const PROMPT = "Tell me about otters";
@@ -16,8 +15,6 @@ const test = base.extend({
   /** Runs the probe, by default on a chat page without the SDK, whose `/ask` gives the usual reply. */
   probe: async ({ site }, use) => {
     const folder = mkdtempSync(join(tmpdir(), "probe-"));
-    const [out, scratch] = [join(folder, "run.jsonl"), join(folder, "tmp")];
-    mkdirSync(scratch);
     site.on("/ask", play(usualReply()));
     site.file("/chat.js", "text/javascript", CHAT_APP);
 
@@ -27,22 +24,8 @@ const test = base.extend({
         const html = `<!doctype html>${body}<script src="/chat.js"></script>`;
         site.file("/", "text/html", html, headers);
       },
-      start(options: string[], url = site.url) {
-        const args = ["probe", "page", url, "--prompt", PROMPT, "--out", out, "--interval", "0"];
-        const env = { ...process.env, TMPDIR: scratch };
-        const child = spawn(BINARY, [...args, ...options], { env });
-        const ended = Promise.all([once(child, "close"), text(child.stderr), text(child.stdout)]);
-        const result = ended.then(([[status], stderr]) => {
-          const file = existsSync(out) ? readFileSync(out, "utf8") : "";
-          const [run, ...rounds] = file
-            .split("\n")
-            .flatMap((line) => (line ? JSON.parse(line) : []));
-          rmSync(out, { force: true });
-          expect(readdirSync(scratch), "temporary profiles").toEqual([]);
-          return { status, stderr, file, run, rounds };
-        });
-        return { child, result };
-      },
+      start: (options: string[], url = site.url) =>
+        startProbe(folder, ["page", url, "--prompt", PROMPT, ...options]),
       run: (options: string[], url?: string) => probe.start(options, url).result,
     };
     probe.page();

@@ -4,6 +4,8 @@
 //! This crate is internal to Tokenglass and has no stable API. Its file format is public.
 
 pub mod api;
+#[cfg(unix)]
+pub mod browser;
 mod courier;
 #[cfg(unix)]
 pub mod page;
@@ -13,10 +15,12 @@ mod record;
 mod recorder;
 mod run;
 mod schedule;
+#[cfg(unix)]
+pub mod voice;
 
 pub use courier::{Collector, Delivery};
 pub use plan::Plan;
 pub use prober::{Prober, Round, Start, milliseconds, new_report};
-pub use record::{Environment, Kind, Probe, Subject};
+pub use record::{Environment, Input, Kind, Probe, Subject};
 pub use recorder::Tally;
 pub use run::{Ended, Run, Settings};

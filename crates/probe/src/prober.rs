@@ -17,6 +17,11 @@ pub trait Prober {
     /// A round that fails or times out is still a [`Round`]. An error ends the whole run. The
     /// future is dropped when the run is stopped.
     fn round(&mut self, start: Start) -> impl Future<Output = anyhow::Result<Round>>;
+
+    /// From the start of the latest round to its submission, such as the time that it took to speak.
+    fn lead_in(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

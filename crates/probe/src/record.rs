@@ -23,6 +23,14 @@ pub enum Kind {
 pub enum Probe {
     Api,
     Page,
+    Voice,
+}
+
+/// What is sent in each round. Only its digest and length are recorded.
+#[derive(Debug, Clone)]
+pub enum Input {
+    Text(String),
+    Audio(Vec<u8>),
 }
 
 /// What a run measures.
@@ -32,8 +40,7 @@ pub struct Subject {
     /// Recorded without its user, password, query values and fragment.
     pub url: Url,
     pub model: Option<String>,
-    /// What is sent in each round. Only its digest and length are recorded.
-    pub input: String,
+    pub input: Input,
     pub environment: Environment,
 }
 
@@ -82,19 +89,25 @@ pub(crate) struct RunLine {
     concurrency: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rate: Option<f64>,
-    input: Input,
+    input: InputFacts,
     environment: Environment,
 }
 
 #[derive(Serialize)]
-struct Input {
+struct InputFacts {
     digest: String,
-    chars: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chars: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes: Option<usize>,
 }
 
 impl RunLine {
     pub fn new(subject: Subject, plan: &Plan, started_at: SystemTime) -> anyhow::Result<Self> {
-        let digest = Sha256::digest(&subject.input);
+        let (digest, chars, bytes) = match &subject.input {
+            Input::Text(text) => (Sha256::digest(text), Some(text.chars().count()), None),
+            Input::Audio(file) => (Sha256::digest(file), None, Some(file.len())),
+        };
         Ok(Self {
             version: VERSION,
             probe: subject.probe,
@@ -108,9 +121,10 @@ impl RunLine {
             timeout_ms: plan.timeout.as_millis(),
             concurrency: plan.concurrency,
             rate: plan.rate,
-            input: Input {
+            input: InputFacts {
                 digest: digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect(),
-                chars: subject.input.chars().count(),
+                chars,
+                bytes,
             },
             environment: subject.environment,
         })
@@ -138,6 +152,8 @@ pub(crate) struct RoundLine {
     t_submit: f64,
     t_callback: Option<f64>,
     t_visible: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    t_audible: Option<f64>,
     ok: bool,
     err: Option<String>,
     resp_len: Option<u64>,
@@ -157,9 +173,11 @@ impl RoundLine {
         let t_submit = milliseconds(round.submitted.saturating_duration_since(began));
         let at =
             |metric| metrics.get(&metric).map(|ms| ((t_submit + ms) * 1000.0).round() / 1000.0);
-        let t_callback = at(Metric::TtftCallback);
+        let (t_callback, t_audible) = (at(Metric::TtftCallback), at(Metric::E2eFirstAudio));
+        let t_visible = at(Metric::TtftVisible).or(at(Metric::E2eFirstText));
+        let first = if probe == Probe::Voice { t_audible.or(t_visible) } else { t_callback };
         let err = round.err.clone().or_else(|| match round.report.outcome {
-            Outcome::Ok => t_callback.is_none().then(|| "the first output was not timed".into()),
+            Outcome::Ok => first.is_none().then(|| "the first output was not timed".into()),
             failure => Some(failure.name().into()),
         });
         Self {
@@ -168,7 +186,8 @@ impl RoundLine {
             kind: round.kind,
             t_submit,
             t_callback,
-            t_visible: at(Metric::TtftVisible),
+            t_visible,
+            t_audible,
             ok: err.is_none(),
             err,
             resp_len: metrics.get(&Metric::ReplyChars).map(|&chars| chars as u64),
@@ -177,8 +196,8 @@ impl RoundLine {
         }
     }
 
-    pub fn is_ok(&self) -> bool {
-        self.ok
+    pub fn err(&self) -> Option<&str> {
+        self.err.as_deref()
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
-use tokenglass_model::{ClientReport, Dimension, Timestamp};
+use tokenglass_model::{ClientReport, Dimension, Outcome, Timestamp};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
 use crate::record::RoundLine;
@@ -31,13 +31,16 @@ impl Tally {
     }
 }
 
+/// Is told the tally, and why the latest round failed if it did.
+type OnRound = dyn Fn(Tally, Option<&str>) + Send;
+
 pub(crate) struct Recorder {
     pub file: File,
     pub probe: Probe,
     pub began: (Instant, SystemTime),
     pub app: Option<String>,
     pub to_collector: Option<UnboundedSender<ClientReport>>,
-    pub on_round: Box<dyn Fn(Tally) + Send>,
+    pub on_round: Box<OnRound>,
 }
 
 impl Recorder {
@@ -48,21 +51,32 @@ impl Recorder {
             write_line(&mut self.file, &line)?;
             let lag = round.lag.unwrap_or_default();
             tally.written += 1;
-            tally.failed += u32::from(!line.is_ok());
+            tally.failed += u32::from(line.err().is_some());
             tally.late += u32::from(lag > TOLERATED_LAG);
             tally.worst_lag = tally.worst_lag.max(lag);
-            (self.on_round)(tally);
+            (self.on_round)(tally, line.err());
             if let Some(queue) = &self.to_collector {
-                queue.send(self.as_turn(round)).ok();
+                queue.send(self.as_turn(round, line.err().is_some())).ok();
             }
         }
         Ok(tally)
     }
 
-    fn as_turn(&self, Round { mut report, submitted, .. }: Round) -> ClientReport {
+    fn as_turn(
+        &self,
+        Round { mut report, submitted, .. }: Round,
+        has_failed: bool,
+    ) -> ClientReport {
+        // A reply that ended well but was never seen has failed for the collector too.
+        if has_failed && report.outcome == Outcome::Ok {
+            report.outcome = Outcome::Error;
+        }
         let (instant, time) = self.began;
         report.started_at = Timestamp::from(time + submitted.saturating_duration_since(instant));
         report.dimensions.insert(Dimension::Source, "probe".into());
+        if self.probe == Probe::Voice {
+            report.dimensions.insert(Dimension::Kind, "voice".into());
+        }
         report.dimensions.extend(self.app.clone().map(|app| (Dimension::App, app)));
         report
     }

@@ -37,11 +37,12 @@ pub struct Run {
 }
 
 impl Run {
-    /// Creates the file, with its first line. `on_round` is called after each further line.
+    /// Creates the file, with its first line. `on_round` is called after each further line, with
+    /// its error.
     pub fn begin(
         Settings { plan, out, collector, app }: Settings,
         subject: Subject,
-        on_round: impl Fn(Tally) + Send + 'static,
+        on_round: impl Fn(Tally, Option<&str>) + Send + 'static,
     ) -> Result<Self> {
         ensure!(
             plan.lanes() <= plan.rounds,

@@ -60,7 +60,7 @@ impl Schedule {
             prober.prepare(self.plan.kind_of(seq)).await;
             sleep_until(due.into()).await;
             let round = prober.round(self.start(self.plan.kind_of(seq), None)).await?;
-            due = round.submitted + self.plan.interval;
+            due = round.submitted + self.plan.interval - prober.lead_in();
             self.record(seq, round)?;
         }
         Ok(())

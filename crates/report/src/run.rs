@@ -84,7 +84,11 @@ impl Run {
 
     /// The wait that is nearest to what a person sees.
     pub(crate) fn lead(&self) -> Metric {
-        if self.has(Metric::TtftVisible) { Metric::TtftVisible } else { Metric::TtftCallback }
+        let is_voice = self.header.as_ref().is_some_and(|header| header.probe == "voice");
+        [Metric::TtftVisible, Metric::E2eFirstAudio, Metric::E2eFirstText]
+            .into_iter()
+            .find(|wait| self.has(*wait))
+            .unwrap_or(if is_voice { Metric::E2eFirstAudio } else { Metric::TtftCallback })
     }
 
     pub(crate) fn problems_in_brief(&self) -> Vec<String> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tokenglass_analysis::{
     Band, Bucket, PhaseShare, Quantile, breakdown, fitted_histogram, sorted_values,
 };
-use tokenglass_model::{Metric, MetricGroup, Metrics, TurnId, Unit};
+use tokenglass_model::{Metric, MetricGroup, Metrics, SeenBy, TurnId, Unit};
 
 use crate::{Kind, Run};
 
@@ -91,7 +91,7 @@ impl Row {
     }
 }
 
-/// Where a metric's clock stops: on the screen, as output reaches the client's code, in the
+/// Where a metric's clock stops: on the screen, in the ear, as output reaches the client's code, in the
 /// server, or within the page's own work.
 fn basis(metric: Metric) -> Option<&'static str> {
     use Metric::*;
@@ -99,6 +99,10 @@ fn basis(metric: Metric) -> Option<&'static str> {
         TtftVisible | FirstFeedback | PhasePaint | PaintGapP95 | PaintGapMax | RenderLagMax => {
             Some("visible")
         }
+        E2eFirstText => Some("visible"),
+        E2eFirstAudio | VoicePlayout => Some("audible"),
+        _ if metric.group() == MetricGroup::Audio || metric == VoiceWait => None,
+        _ if metric.is_of_voice() && metric.seen_by() == SeenBy::Server => Some("server"),
         TtftServer | PhaseQueue | PhasePrefill | GcPause => Some("server"),
         PhaseInput | PhaseParse | LongTaskMax | LongTaskTotal | StallMainThread => Some("page"),
         PhaseOther => None,

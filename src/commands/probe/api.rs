@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 use tokenglass_probe::Plan;
 use tokenglass_probe::api::{self, Call, Dialect, Wishes};
@@ -18,6 +19,10 @@ pub struct Options {
     /// The model to ask
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
+
+    /// What to ask in every round. It is never stored
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    prompt: Option<String>,
 
     #[command(flatten)]
     protocol: protocol::Options,
@@ -57,7 +62,7 @@ pub async fn run(options: Options) -> Result<ExitCode> {
         url: options.url,
         dialect: options.dialect,
         model: options.model,
-        prompt: protocol.prompt.clone(),
+        prompt: options.prompt,
         body: options.body.map(text_or_file).transpose()?,
         extra: options.extra.map(text_or_file).transpose()?,
         headers: options.header,

@@ -2,8 +2,12 @@
 
 mod api;
 #[cfg(unix)]
+mod browser;
+#[cfg(unix)]
 mod page;
 mod protocol;
+#[cfg(unix)]
+mod voice;
 
 use std::process::ExitCode;
 
@@ -16,6 +20,9 @@ pub enum Command {
     /// Time a chat page in Chromium, from the key press to the painted reply
     #[cfg(unix)]
     Page(Box<page::Options>),
+    /// Time a voice page in Chromium, from the end of a recording to the first sound of the reply
+    #[cfg(unix)]
+    Voice(Box<voice::Options>),
 }
 
 pub async fn run(command: Command) -> Result<ExitCode> {
@@ -23,5 +30,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Api(options) => api::run(*options).await,
         #[cfg(unix)]
         Command::Page(options) => page::run(*options).await,
+        #[cfg(unix)]
+        Command::Voice(options) => voice::run(*options).await,
     }
 }

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokenglass_analysis::Budget;
 use tokenglass_client::Endpoint;
-use tokenglass_probe::{Collector, Ended, Plan, Run, Settings, Subject, milliseconds};
+use tokenglass_model::{Metric, MetricGroup};
+use tokenglass_probe::{Collector, Ended, Plan, Probe, Run, Settings, Subject, milliseconds};
 
 use crate::commands::report::gate;
 use crate::token::bearer;
@@ -21,10 +21,6 @@ const LONGEST_DURATION: Duration = Duration::from_secs(24 * 3600);
 #[derive(clap::Args)]
 #[group(id = "protocol")]
 pub struct Options {
-    /// What to ask in every round. It is never stored
-    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
-    pub prompt: Option<String>,
-
     /// The file to record the run in. It must not exist yet
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -73,6 +69,7 @@ impl Options {
 
     /// Creates the file, and shows a progress bar on a terminal until the run ends.
     pub fn begin(&self, plan: Plan, subject: Subject) -> Result<Run> {
+        self.warn_of_idle_budgets(plan, subject.probe);
         let authorization = self.token.as_deref().map(bearer).transpose()?;
         let collector =
             self.collector.clone().map(|endpoint| Collector { endpoint, authorization });
@@ -83,12 +80,39 @@ impl Options {
             )?)
             .with_finish(ProgressFinish::AndClear);
         bar.tick();
-        Run::begin(settings, subject, move |tally| {
+        Run::begin(settings, subject, move |tally, err| {
+            // A run that fails throughout should not take its whole time to say why.
+            if let Some(err) = err.filter(|_| tally.failed == 1 && tally.written < plan.total()) {
+                let err: String = err.chars().filter(|char| !char.is_control()).collect();
+                bar.suspend(|| eprintln!("warning: a round failed: {err}"));
+            }
             if tally.failed > 0 {
                 bar.set_message(format!(", {} failed", tally.failed));
             }
             bar.set_position(tally.written.into());
         })
+    }
+
+    /// These would otherwise show only once the whole run has been waited for.
+    fn warn_of_idle_budgets(&self, plan: Plan, probe: Probe) {
+        let warm = plan.rounds.saturating_sub(plan.lanes()) as usize;
+        let (wait, is_voice) = match probe {
+            Probe::Api => (Metric::TtftCallback, false),
+            Probe::Page => (Metric::TtftVisible, false),
+            Probe::Voice => (Metric::E2eFirstAudio, true),
+        };
+        for budget in &self.budget {
+            let (metric, needs) = (budget.metric, budget.quantile.needs());
+            let is_of_chat = matches!(metric.group(), MetricGroup::Wait | MetricGroup::Phase);
+            let is_unseen = probe == Probe::Api && metric == Metric::TtftVisible;
+            if is_unseen || if is_voice { is_of_chat } else { metric.is_of_voice() } {
+                eprintln!("warning: this probe does not measure {metric}; its wait is {wait}");
+            } else if warm < needs {
+                eprintln!(
+                    "warning: {budget} needs {needs} warm rounds, and {warm} are planned; raise --rounds"
+                );
+            }
+        }
     }
 
     /// Prints the run's report, and judges it.

@@ -8,7 +8,7 @@ use tokenglass_model::TurnId;
 use url::{Position, Url};
 
 use super::{Dialect, body, key, target};
-use crate::{Environment, Probe, Subject};
+use crate::{Environment, Input, Probe, Subject};
 
 const USER_AGENT: &str = concat!("tokenglass/", env!("CARGO_PKG_VERSION"));
 const ANTHROPIC_VERSION: &str = "2023-06-01";
@@ -57,7 +57,7 @@ impl Call {
                 probe: Probe::Api,
                 url,
                 model: wishes.model.clone(),
-                input: body::input(wishes),
+                input: Input::Text(body::input(wishes)),
                 environment: Environment::default(),
             },
         })

@@ -1,29 +1,10 @@
-// What the probe does inside the page. `injection.rs` puts this into a block of its own.
+// What the probe does inside the page. `injection.rs` puts this after `elements.js`.
 
 const FIELDS =
   "textarea, input:not([type]), input[type=text], input[type=search], " +
   "[contenteditable]:not([contenteditable=false])";
 const CHAT_WORDS = /message|chat|ask|prompt|question|composer/i;
 const OTHER_WORDS = /search|filter|system|e-?mail|user.?name|log.?in/i;
-
-/**
- * Looks into open shadow roots too.
- * @param {string} selector
- * @param {Document | ShadowRoot} root
- * @returns {HTMLElement[]}
- */
-function all(selector, root = document) {
-  const inner = [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
-    shadowRoot ? all(selector, shadowRoot) : [],
-  );
-  return [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(selector)), ...inner];
-}
-
-/** @param {HTMLElement} element */
-const isUsable = (element) =>
-  element.checkVisibility({ visibilityProperty: true }) &&
-  element.getBoundingClientRect().width > 1 &&
-  !element.matches(":disabled, [readonly], [aria-disabled=true], [inert] *");
 
 /** @param {HTMLElement} field */
 function likeness(field) {
@@ -42,14 +23,7 @@ let field;
 
 // biome-ignore lint/correctness/noUnusedVariables: the script around this one hands it to the probe.
 const commands = {
-  /** Gives null for what is no selector. @param {string} selector */
-  count(selector) {
-    try {
-      return all(selector).length;
-    } catch {
-      return null;
-    }
-  },
+  ...elementCommands,
 
   /** Selects what the box holds, so that typing replaces it. @param {string | null} selector */
   focus(selector) {
@@ -77,19 +51,4 @@ const commands = {
 
   holdsText: () =>
     !!(field?.isConnected && (Reflect.get(field, "value") ?? field.textContent).trim()),
-
-  /** @param {string} selector */
-  centre(selector) {
-    const button = all(selector).findLast(isUsable);
-    if (!button) return null;
-    button.scrollIntoView({ block: "nearest", behavior: "instant" });
-    const { x, y, width, height } = button.getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
-  },
-
-  describe: () => ({
-    status: Reflect.get(performance.getEntriesByType("navigation")[0] ?? {}, "responseStatus"),
-    asksForPassword: all("input[type=password]").some(isUsable),
-    hasFrames: all("iframe").some(isUsable),
-  }),
 };

@@ -1,15 +1,14 @@
 //! Puts the SDK into a page, and reads what it says.
 
-use std::time::SystemTime;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
-use tokenglass_model::{ClientReport, beacon};
+use tokenglass_model::ClientReport;
 
 use super::Settings;
-use super::devtools::{DevTools, Event};
+use crate::browser::ELEMENTS;
+use crate::browser::devtools::Event;
+use crate::browser::reports::{self, BINDING};
 
-const BINDING: &str = "tokenglassProbeReport";
 const CONTROLS: &str = include_str!("controls.js");
 const DEBUG_PREFIX: &str = "[tokenglass]";
 const NOTE_CHARS: usize = 160;
@@ -21,14 +20,13 @@ pub enum Message {
     Note(String),
 }
 
-/// The browser runs such a script whatever the page's content security policy, which stays in force.
-pub async fn install(devtools: &mut DevTools, settings: &Settings) -> Result<()> {
+pub fn script(settings: &Settings) -> String {
     let Settings { sdk, reply, request, .. } = settings;
     let options = json!({
         "isolated": true, "endpoint": false, "gpu": false, "paintMarker": true, "debug": true, "source": "probe",
         "watch": [{"reply": reply}, {"reply": reply, "match": request}],
     });
-    let source = format!(
+    format!(
         "if (window === top) (() => {{
             const report = {BINDING};
             delete window.{BINDING};
@@ -37,35 +35,20 @@ pub async fn install(devtools: &mut DevTools, settings: &Settings) -> Result<()>
             delete window.tokenglass;
             const glass = init({{ ...{options}, onTurn: (turn) => report(JSON.stringify({{ version: 1, turns: [turn] }})) }});
             {{
+                {ELEMENTS}
                 {CONTROLS}
                 const value = {{ ...commands, isMeasuring: glass.isMeasuring }};
                 Object.defineProperty(window, Symbol.for('tokenglass.probe'), {{ value }});
             }}
         }})()"
-    );
-    devtools.call("Runtime.enable", json!({})).await?;
-    devtools.call("Runtime.addBinding", json!({"name": BINDING})).await?;
-    devtools.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source})).await?;
-    Ok(())
+    )
 }
 
-pub fn read(Event { method, params }: &Event, prompt: &str) -> Result<Option<Message>> {
-    Ok(match method.as_str() {
-        "Runtime.bindingCalled" if params["name"] == BINDING => {
-            let report = parse_report(params["payload"].as_str().unwrap_or_default());
-            Some(Message::Report(report.context("the SDK's report is unreadable")?.into()))
-        }
-        "Runtime.consoleAPICalled" => note(&params["args"], prompt).map(Message::Note),
-        _ => None,
-    })
-}
-
-fn parse_report(payload: &str) -> Result<ClientReport> {
-    let mut beacon = beacon::parse(payload.as_bytes(), SystemTime::now().into())?;
-    match beacon.rejected.pop() {
-        Some(invalid) => Err(invalid.into()),
-        None => beacon.reports.pop().context("it holds no turn"),
+pub fn read(event: &Event, prompt: &str) -> Result<Option<Message>> {
+    if event.method == "Runtime.consoleAPICalled" {
+        return Ok(note(&event.params["args"], prompt).map(Message::Note));
     }
+    Ok(reports::read(event)?.map(|report| Message::Report(report.into())))
 }
 
 /// The SDK's debug lines are a URL and a reason. Of the URL, which may hold the prompt or a key,

@@ -7,7 +7,7 @@ use tokenglass_model::{ClientReport, Dimension, Outcome};
 use tokio::time::{Instant, timeout_at};
 
 use super::injection::{self, Message};
-use super::tab::Tab;
+use crate::browser::Tab;
 
 /// How long an app gets to try again after an attempt that showed no answer.
 const TIME_TO_RETRY: Duration = Duration::from_secs(3);

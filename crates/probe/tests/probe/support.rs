@@ -70,7 +70,7 @@ pub fn call(wishes: &Wishes) -> anyhow::Result<Call> {
 
 pub fn begin(plan: Plan, out: &Path, call: &Call) -> anyhow::Result<Run> {
     let settings = Settings { plan, out: out.into(), collector: None, app: None };
-    Run::begin(settings, call.subject.clone(), |_| {})
+    Run::begin(settings, call.subject.clone(), |_, _| {})
 }
 
 /// The first line, and the rounds in order.

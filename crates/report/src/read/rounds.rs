@@ -10,6 +10,14 @@ use super::doubts::doubts;
 use super::lines::{Checked, Lines, Record, required};
 use crate::run::{Header, Kind, Problem, Round, Run};
 
+/// The timestamps that a good round must have after `t_submit`, in order, and the wait to each.
+type Waits = &'static [(&'static str, Metric)];
+
+const RECEIVED: Waits = &[("t_callback", Metric::TtftCallback)];
+const PAINTED: Waits = &[("t_callback", Metric::TtftCallback), ("t_visible", Metric::TtftVisible)];
+const SPOKEN: Waits = &[("t_audible", Metric::E2eFirstAudio)];
+const WRITTEN: Waits = &[("t_visible", Metric::E2eFirstText)];
+
 pub fn read(Lines { file, records, unreadable: mut problems }: Lines) -> Result<Run> {
     let (header, body) = match records.split_first() {
         Some((first, rest)) if first.is_header() => {
@@ -21,16 +29,21 @@ pub fn read(Lines { file, records, unreadable: mut problems }: Lines) -> Result<
     if let Some(Record { line, .. }) = body.iter().find(|record| record.is_header()) {
         bail!("{file}, line {line}: another run begins here; keep each in a file of its own");
     }
-    let has_visible = match &header {
-        Some(header) => header.probe == "page",
-        None => body.iter().any(|record| record.get("t_visible").is_some()),
+    let has = |name| body.iter().any(|record| record.get(name).is_some());
+    let waits = match header.as_ref().map(|header| header.probe.as_str()) {
+        Some("voice") if has("t_visible") => WRITTEN,
+        Some("voice") => SPOKEN,
+        Some("page") => PAINTED,
+        None if has("t_audible") => SPOKEN,
+        None if has("t_visible") => PAINTED,
+        _ => RECEIVED,
     };
 
     let mut rounds = Vec::new();
     let mut line_of_seq = HashMap::new();
     for record in body {
         let mut messages = Vec::new();
-        match round(record, header.is_some(), has_visible, &mut messages) {
+        match round(record, header.is_some(), waits, &mut messages) {
             Ok(round) => match *line_of_seq.entry(round.seq).or_insert(round.line) {
                 first if first == round.line => rounds.push(round),
                 first => messages.push(format!("seq {} is on line {first} too", round.seq)),
@@ -76,7 +89,7 @@ fn header(record: &Record) -> Checked<Header> {
 fn round(
     record: &Record,
     by_probe: bool,
-    has_visible: bool,
+    waits: Waits,
     faults: &mut Vec<String>,
 ) -> Checked<Round> {
     let seq = required("seq", record.whole("seq")?)?;
@@ -98,11 +111,11 @@ fn round(
             .get("err")
             .map(|err| err.as_str().map_or_else(|| err.to_string(), str::to_owned)),
         lag_ms: record.get("lag_ms").and_then(Value::as_f64),
-        metrics: if ok { metrics(record, has_visible, faults) } else { Metrics::new() },
+        metrics: if ok { metrics(record, waits, faults) } else { Metrics::new() },
     })
 }
 
-fn metrics(record: &Record, has_visible: bool, faults: &mut Vec<String>) -> Metrics {
+fn metrics(record: &Record, waits: Waits, faults: &mut Vec<String>) -> Metrics {
     let mut metrics = Metrics::new();
     let stated = kept(record.typed("metrics", "an object", Value::as_object), faults).flatten();
     for (name, value) in stated.into_iter().flatten().filter(|(_, value)| !value.is_null()) {
@@ -112,20 +125,20 @@ fn metrics(record: &Record, has_visible: bool, faults: &mut Vec<String>) -> Metr
         metrics.extend(kept(checked, faults).map(|value| (metric, value)));
     }
 
-    let mut time = |name| kept(record.time(name).and_then(|time| required(name, time)), faults);
-    let (submit, callback) = (time("t_submit"), time("t_callback"));
-    let visible = has_visible.then(|| time("t_visible")).flatten();
-    let mut between = |from: (&str, Option<f64>), to: (&str, Option<f64>)| {
-        kept(duration((from.0, from.1?), (to.0, to.1?)), faults)
+    let mut time = |name| {
+        let time = record.time(name).and_then(|time| required(name, time));
+        kept(time, faults).map(|time| (name, time))
     };
-    let (submit, callback, visible) =
-        (("t_submit", submit), ("t_callback", callback), ("t_visible", visible));
-    let to_callback = between(submit, callback);
-    let to_visible = between(submit, visible)
-        .filter(|_| to_callback.is_none() || between(callback, visible).is_some());
+    let submit = time("t_submit");
+    let ends: Vec<_> = waits.iter().map(|&(name, metric)| (metric, time(name))).collect();
+    let mut between = |from: Option<_>, to: Option<_>| kept(duration(from?, to?), faults);
 
-    // A stated wait stands only where its timestamps pass.
-    for (metric, wait) in [(Metric::TtftCallback, to_callback), (Metric::TtftVisible, to_visible)] {
+    let mut previous = None;
+    for (metric, end) in ends {
+        let wait =
+            between(submit, end).filter(|_| previous.is_none() || between(previous, end).is_some());
+        previous = wait.and(end);
+        // A stated wait stands only where its timestamps pass.
         let stated = metrics.remove(&metric);
         metrics.extend(wait.map(|wait| (metric, stated.unwrap_or(wait))));
     }

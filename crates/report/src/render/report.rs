@@ -95,7 +95,14 @@ fn facts(run: &Run) -> Vec<(&'static str, String)> {
         ("Started", header.setting("started_at").unwrap_or_default()),
         (
             "Input",
-            phrases(header, &[("input.chars", "", " characters"), ("input.digest", "digest ", "")]),
+            phrases(
+                header,
+                &[
+                    ("input.chars", "", " characters"),
+                    ("input.bytes", "", " bytes of audio"),
+                    ("input.digest", "digest ", ""),
+                ],
+            ),
         ),
         ("Protocol", phrases(header, &protocol)),
         ("Machine", phrases(header, &machine)),

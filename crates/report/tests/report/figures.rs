@@ -58,3 +58,22 @@ fn a_late_probe_and_an_unknown_metric_are_warned_of() {
     assert!(warnings.contains("late in 1 of 3 rounds, by up to 40 ms"), "{warnings}");
     assert!(warnings.contains("left out: ttft"), "{warnings}");
 }
+
+#[test]
+fn a_voice_run_leads_with_the_first_sound_and_must_have_its_time() {
+    let mut lines = page_run(4);
+    lines[0]["probe"] = json!("voice");
+    for (round, wait) in lines[1..].iter_mut().zip([2000, 900, 1100, -5]) {
+        round["t_audible"] = json!(round["t_submit"].as_i64().unwrap() + wait);
+        (round["t_callback"], round["t_visible"]) = (json!(null), json!(null));
+        round["metrics"] = json!({"e2e.first_audio": wait.abs(), "voice.wait": wait.abs()});
+    }
+    let run = run_of(&[text(&lines)]);
+    assert_eq!(failed_checks(&run), ["5: negative duration: t_audible is 5 ms before t_submit"]);
+    let lead = &run["warm"]["metrics"][0];
+    assert_eq!(
+        json!([lead["metric"], lead["basis"], lead["n"], lead["max"]]),
+        json!(["e2e.first_audio", "audible", 2, 1100.0])
+    );
+    assert_eq!(run["warm"]["typical_phases"][0]["name"], "voice.wait");
+}

@@ -52,18 +52,19 @@ impl Process {
         executable: &Path,
         profile: Option<&Path>,
         is_headful: bool,
+        flags: &[&str],
     ) -> Result<(Self, Sender, Receiver)> {
         let scratch = TempDir::with_prefix("tokenglass-")
             .context("cannot make a temporary folder for the browser")?;
         let folder = profile.map_or(scratch.path().join("profile"), Path::to_owned);
 
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", WITH_PIPES]).arg(executable).args(FLAGS);
+        command.args(["-c", WITH_PIPES]).arg(executable).args(FLAGS).args(flags);
         command.arg(format!("--user-data-dir={}", std::path::absolute(folder)?.display()));
         if profile.is_none() {
             command.args(WITHOUT_KEYRING).env("TMPDIR", scratch.path());
         }
-        command.args((!is_headful).then_some("--headless"));
+        command.args((!is_headful).then_some(["--headless", "--mute-audio"]).into_iter().flatten());
         // Chromium refuses to run its sandbox as root.
         command.args(geteuid().is_root().then_some("--no-sandbox"));
         command.arg("about:blank").stderr(File::create(scratch.path().join(LOG))?);
