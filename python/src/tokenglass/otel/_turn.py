@@ -33,6 +33,8 @@ def watch_turn() -> Iterator[None]:
 def trace_server_timing() -> str:
     """A Server-Timing value that names the current span to the page. Empty without a span."""
     span = trace.get_current_span().get_span_context()
-    if not span.is_valid:
-        return ""
-    return f'traceparent;desc="00-{span.trace_id:032x}-{span.span_id:016x}-{span.trace_flags:02x}"'
+    return f'traceparent;desc="{traceparent(span)}"' if span.is_valid else ""
+
+
+def traceparent(span: trace.SpanContext) -> str:
+    return f"00-{span.trace_id:032x}-{span.span_id:016x}-{span.trace_flags:02x}"
