@@ -1,0 +1,1 @@
+"""Captures the spans of real voice frameworks, on stand-in services."""
