@@ -32,6 +32,10 @@ impl<'a> Attributes<'a> {
             .or_else(|| self.text(key)?.parse().ok())
     }
 
+    pub fn is_true(&self, key: &str) -> bool {
+        self.label(key).is_some_and(|flag| flag == "1" || flag.eq_ignore_ascii_case("true"))
+    }
+
     /// Any single value, as text.
     pub fn label(&self, key: &str) -> Option<String> {
         let value = self.0.get(key)?;

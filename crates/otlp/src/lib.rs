@@ -36,10 +36,13 @@ pub fn read(
     let mut export = Export::default();
     for of_resource in request.resource_spans {
         let resource = span::Resource::new(&of_resource.resource.unwrap_or_default());
-        for sent in of_resource.scope_spans.iter().flat_map(|scope| &scope.spans) {
-            match span::read(sent, &resource) {
-                Ok(span) => export.spans.push(span),
-                Err(invalid) => export.rejected.push(invalid),
+        for of_scope in of_resource.scope_spans {
+            let tracer = of_scope.scope.unwrap_or_default().name;
+            for sent in &of_scope.spans {
+                match span::read(sent, &tracer, &resource) {
+                    Ok(span) => export.spans.push(span),
+                    Err(invalid) => export.rejected.push(invalid),
+                }
             }
         }
     }

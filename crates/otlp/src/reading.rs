@@ -1,7 +1,9 @@
 //! One span on its way to becoming evidence. Conventions fill it in through these methods, which
 //! check each value. The first value that a fact gets is kept.
 
-use tokenglass_model::{Basis, Dimension, DropReason, Dropped, FirstOutput, Metric, Span, Stage};
+use tokenglass_model::{
+    Basis, Dimension, DropReason, Dropped, FirstOutput, Metric, Outcome, Span, Stage,
+};
 
 use crate::attributes::Attributes;
 use crate::dimensions::Labels;
@@ -17,18 +19,42 @@ pub(crate) const SECONDS: f64 = 1000.0;
 
 pub(crate) struct Reading<'a> {
     pub sent: &'a wire::Span,
+    /// The name of the instrumentation scope.
+    pub tracer: &'a [u8],
     pub attributes: Attributes<'a>,
     pub labels: Labels,
     pub span: Span,
+    /// Whether its stage is beyond guessing, even if that is `Other`.
+    pub is_settled: bool,
 }
 
 impl Reading<'_> {
     /// Gives the span a stage, unless it has one, and says whether it carries a model's reply.
     pub fn classify(&mut self, stage: Option<Stage>) -> bool {
-        if let (Stage::Other, Some(stage)) = (self.span.stage, stage) {
+        if let (Stage::Other, false, Some(stage)) = (self.span.stage, self.is_settled, stage) {
             self.span.stage = stage;
         }
         matches!(self.span.stage, Stage::Llm | Stage::Backend)
+    }
+
+    /// Gives the span a stage that no later convention changes.
+    pub fn settle(&mut self, stage: Stage) {
+        self.span.stage = stage;
+        self.is_settled = true;
+    }
+
+    pub fn name_framework(&mut self, name: &str) {
+        self.labels.dimensions.entry(Dimension::Framework).or_insert_with(|| name.into());
+    }
+
+    pub fn interrupted_if(&mut self, key: &str) {
+        if self.attributes.is_true(key) {
+            self.span.outcome = Outcome::Interrupted;
+        }
+    }
+
+    pub fn has_error_status(&self) -> bool {
+        self.sent.status.as_ref().is_some_and(|own| own.code == wire::STATUS_ERROR)
     }
 
     pub fn first_output(&mut self, key: &str, unit: f64, basis: Basis) {
@@ -63,6 +89,12 @@ impl Reading<'_> {
 
     pub fn duration(&mut self, metric: Metric, key: &str, unit: f64) {
         let ms = self.within_span(key, self.attributes.number(key).map(|value| value * unit));
+        self.measure(metric, key, ms);
+    }
+
+    /// A duration that need not lie within the span.
+    pub fn stated_duration(&mut self, metric: Metric, key: &str, unit: f64) {
+        let ms = self.attributes.number(key).map(|value| (value * unit * 1000.0).round() / 1000.0);
         self.measure(metric, key, ms);
     }
 

@@ -45,7 +45,11 @@ impl Resource {
     }
 }
 
-pub(crate) fn read(sent: &wire::Span, resource: &Resource) -> Result<Span, InvalidSpan> {
+pub(crate) fn read(
+    sent: &wire::Span,
+    tracer: &[u8],
+    resource: &Resource,
+) -> Result<Span, InvalidSpan> {
     let trace_id = TraceId::new(u128::from_be_bytes(exactly(&sent.trace_id)?));
     let id = SpanId::new(u64::from_be_bytes(exactly(&sent.span_id)?));
     let (trace_id, id) = trace_id.zip(id).ok_or(InvalidSpan::Id)?;
@@ -65,7 +69,7 @@ pub(crate) fn read(sent: &wire::Span, resource: &Resource) -> Result<Span, Inval
     let mut labels = resource.labels.clone();
     labels.read_standard(&attributes);
     labels.read_own(&attributes);
-    let mut reading = Reading { sent, attributes, labels, span };
+    let mut reading = Reading { sent, tracer, attributes, labels, span, is_settled: false };
     conventions::ALL.iter().for_each(|convention| convention(&mut reading));
 
     let Reading { mut span, labels, .. } = reading;

@@ -42,7 +42,15 @@ messages! {
         pub attributes: Vec<KeyValue>,
     }
 
+    pub(crate) struct Scope {
+        #[prost(bytes = "vec", tag = "1")]
+        #[serde(deserialize_with = "json::text")]
+        pub name: Vec<u8>,
+    }
+
     pub(crate) struct ScopeSpans {
+        #[prost(message, optional, tag = "1")]
+        pub scope: Option<Scope>,
         #[prost(message, repeated, tag = "2")]
         #[serde(deserialize_with = "json::list")]
         pub spans: Vec<Span>,

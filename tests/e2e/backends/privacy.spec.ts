@@ -105,3 +105,30 @@ for (const role of ["model", "backend"] as const) {
     await expectNoContent(rig, "mock-chat");
   });
 }
+
+test("captured Pipecat and LiveKit conversations become turns, and leave no words behind", async ({
+  rig,
+}) => {
+  const folder = join(import.meta.dirname, "../../../crates/otlp/tests/fixtures/voice");
+  const figures: number[] = [];
+  for (const file of readdirSync(folder).filter((name) => name.endsWith(".pb.gz"))) {
+    const response = await fetch(`${rig.collector.url}/v1/traces`, {
+      method: "POST",
+      headers: { "content-type": "application/x-protobuf", "content-encoding": "gzip" },
+      body: readFileSync(join(folder, file)),
+    });
+    expect(response.status).toBe(200);
+    const truth = readFileSync(join(folder, file.replace(".pb.gz", ".truth.json")), "utf8");
+    figures.push(...JSON.parse(truth).figures_ms);
+  }
+
+  const ever = "from=2020-01-01T00:00:00Z&to=2100-01-01T00:00:00Z";
+  const { turns } = await rig.collector.api(`turns?${ever}&limit=100&where=source:simulated`);
+  const waits = turns.flatMap(({ metrics }) => metrics["e2e.first_audio_sent"] ?? []);
+  const ascending = (a: number, b: number) => a - b;
+  expect(waits.sort(ascending)).toEqual(figures.sort(ascending).map((ms) => expect.closeTo(ms, 1)));
+
+  const stored = filesIn(rig.collector.dataFolder) + rig.log();
+  const words = ["simulated-tts", "MARKED", "parcel", "on its way"];
+  expect(words.filter((word) => stored.includes(word))).toEqual(["simulated-tts"]);
+});

@@ -19,8 +19,7 @@ pub(super) fn read(span: &mut Reading) {
         _ => None,
     });
 
-    let is_error = span.sent.status.as_ref().is_some_and(|own| own.code == wire::STATUS_ERROR)
-        || span.attributes.has("error.type");
+    let is_error = span.has_error_status() || span.attributes.has("error.type");
     // A span that ended well may have recorded an exception that it handled.
     let error_type = error_type(span).filter(|_| is_error).unwrap_or_default();
     let status = (STATUS.iter().find_map(|key| span.attributes.number(key)))

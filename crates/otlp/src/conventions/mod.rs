@@ -4,8 +4,11 @@ mod ai_sdk;
 mod gen_ai;
 mod http;
 mod langfuse;
+mod livekit;
+mod observed;
 mod openinference;
 mod openllmetry;
+mod pipecat;
 mod plain;
 mod plain_voice;
 mod vllm;
@@ -16,6 +19,9 @@ use crate::reading::Reading;
 /// wins, which puts the specific before the general.
 pub(crate) const ALL: &[fn(&mut Reading)] = &[
     plain_voice::read,
+    pipecat::read,
+    livekit::read,
+    observed::read,
     plain::read,
     vllm::read,
     ai_sdk::read,

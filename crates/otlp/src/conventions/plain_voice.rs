@@ -19,7 +19,7 @@ pub(super) fn read(span: &mut Reading) {
     match span.span.stage {
         Stage::Exchange => exchange(span),
         Stage::Vad => {
-            let is_split = is_true(span, "vad.split");
+            let is_split = span.attributes.is_true("vad.split");
             span.measure(Metric::VadSplitRate, "vad.split", Some(f64::from(is_split)));
         }
         Stage::Asr => {
@@ -36,17 +36,13 @@ pub(super) fn read(span: &mut Reading) {
 }
 
 fn exchange(span: &mut Reading) {
-    if is_true(span, "e2e.from_release") {
+    if span.attributes.is_true("e2e.from_release") {
         span.span.moments.release = Some(0.0);
     } else {
         span.span.moments.speech_end = Some(0.0);
     }
     let first_audio = span.attributes.number("e2e.first_audio_ms");
     span.span.moments.audio_sent = span.within_span("e2e.first_audio_ms", first_audio);
-}
-
-fn is_true(span: &Reading, key: &str) -> bool {
-    span.attributes.label(key).is_some_and(|flag| flag == "1" || flag.eq_ignore_ascii_case("true"))
 }
 
 /// Test runners and CI systems also name spans `e2e`.

@@ -15,7 +15,7 @@ const CAPTURED: [(&str, &str); 6] = [
     ("langfuse", "first_chunk"),
 ];
 
-fn fixture(file: &str) -> Vec<u8> {
+pub fn fixture(file: &str) -> Vec<u8> {
     fs::read(format!("{}/tests/fixtures/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 

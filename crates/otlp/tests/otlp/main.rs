@@ -5,5 +5,6 @@
 mod captured;
 mod conventions;
 mod decoding;
+mod frameworks;
 mod labels;
 mod support;

@@ -4,6 +4,7 @@ mod bounds;
 mod path;
 mod stages;
 
+use super::calls::Call;
 use super::layout::{Footing, Node};
 use super::{Share, attempts, calls, dimensions, pick};
 use crate::assemble::to_microsecond;
@@ -11,7 +12,7 @@ use crate::{
     Dimension, Dimensions, Dropped, Metric, Metrics, Outcome, Span, Stage, Timestamp, TurnSpan,
 };
 use bounds::Bounds;
-use stages::Stages;
+use stages::{SLACK_MS, Stages};
 
 const CONNECTION: [Metric; 3] =
     [Metric::AudioUpstreamRtt, Metric::AudioUpstreamJitter, Metric::AudioPacketLoss];
@@ -73,7 +74,16 @@ impl Share<'_> {
 
         let mut dimensions = inherited.clone();
         dimensions.extend(self.dimensions.clone());
+        // An observer's span can time a call beside the framework's, which names the model.
+        let is_named = |call: &&Call| {
+            self.nodes[call.members[0]].span.dimensions.contains_key(&Dimension::Model)
+        };
+        let twin = |own: &Call| {
+            let overlaps = |call: &&Call| call.start <= own.end + SLACK_MS && call.end >= own.start;
+            self.calls.iter().filter(is_named).rfind(overlaps)
+        };
         if let Some(call) = answering.or(calls::last(&self.calls)) {
+            let call = Some(call).filter(is_named).or_else(|| twin(call)).unwrap_or(call);
             dimensions::name_the_model(&mut dimensions, &self.nodes, call);
         }
         dimensions.extend(is_split.map(|is_split| (Dimension::Split, is_split.to_string())));

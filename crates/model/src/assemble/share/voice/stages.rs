@@ -10,7 +10,7 @@ use crate::assemble::{TRIMMABLE_MS, to_microsecond};
 use crate::{DropReason, Dropped, Metric, Metrics, Outcome, Stage, Unit};
 
 /// A framework's timers and its spans disagree by a few turns of its event loop.
-const SLACK_MS: f64 = 25.0;
+pub(super) const SLACK_MS: f64 = 25.0;
 
 /// Times are on the axis of the exchange's spans.
 pub(super) struct Stages<'a> {
