@@ -3,17 +3,23 @@ import { createNetwork } from "../../web/sdk/src/voice/connection";
 
 test("WebRTC's statistics give upstream figures, and concealed sound as underruns", async () => {
   const concealed = [];
-  const network = createNetwork((events, ms) => concealed.push([events, ms]));
-  const poll = (inbound) => {
+  let reconnects = 0;
+  let stats;
+  const network = createNetwork(
+    (events, ms) => concealed.push([events, ms]),
+    () => reconnects++,
+  );
+  network.follow({ getStats: async () => stats });
+  const poll = (routes, inbound) => {
     const report = [
+      { type: "transport", selectedCandidatePairChanges: routes },
       { type: "candidate-pair", nominated: true, state: "succeeded", currentRoundTripTime: 0.08 },
       { type: "candidate-pair", nominated: false, state: "succeeded", currentRoundTripTime: 0.5 },
       { type: "remote-inbound-rtp", kind: "audio", jitter: 0.012, fractionLost: 0.25 },
       { type: "remote-inbound-rtp", kind: "video", jitter: 0.5, fractionLost: 0.9 },
       { type: "inbound-rtp", kind: "audio", ...inbound },
     ];
-    const stats = new Map(report.map((one, id) => [id, { id, ...one }]));
-    network.follow({ getStats: async () => stats });
+    stats = new Map(report.map((one, id) => [id, { id, ...one }]));
     network.poll();
     return new Promise(setImmediate);
   };
@@ -30,8 +36,8 @@ test("WebRTC's statistics give upstream figures, and concealed sound as underrun
     silentConcealedSamples,
     concealmentEvents,
   });
-  await poll(counters(900, 48_000, 9600, 0, 3));
-  await poll(counters(900 + 2880, 96_000, 9600 + 14_400, 9600, 5));
+  await poll(1, counters(900, 48_000, 9600, 0, 3));
+  await poll(2, counters(900 + 2880, 96_000, 9600 + 14_400, 9600, 5));
 
   expect(network.latest).toEqual({
     "audio.upstream.rtt": 80,
@@ -39,5 +45,6 @@ test("WebRTC's statistics give upstream figures, and concealed sound as underrun
     "audio.packet_loss": 0.25,
     "audio.jitter_buffer": 60,
   });
+  expect(reconnects).toBe(1);
   expect(concealed).toEqual([[2, 100]]);
 });

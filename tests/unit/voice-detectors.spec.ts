@@ -77,10 +77,15 @@ test("leading silence and dither are not the reply", () => {
 });
 
 test("a wave that is cut off and goes on is an underrun", () => {
-  const vowel = tone(0.2, 310);
+  const vowel = (time) => tone(0.2, 250)(time + 1);
   const sound = mix(during(100, 400, vowel), during(480, 700, vowel), during(1100, 1200, vowel));
   const lengths = of(UNDERRUN, sound, 1500).map(([, from, to]) => to - from);
   expect(lengths).toEqual([expect.closeTo(80, 0), expect.closeTo(400, 0)]);
+});
+
+test("a synthesizer's stop, which is abrupt but at a zero crossing, is no underrun", () => {
+  const vowel = tone(0.05, 250);
+  expect(of(UNDERRUN, mix(during(100, 400, vowel), during(440, 700, vowel)), 1000)).toEqual([]);
 });
 
 test("a pause between words is no underrun, even if it is digital silence", () => {

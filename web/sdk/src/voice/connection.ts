@@ -7,8 +7,7 @@ import type { Connection } from "./types";
 export interface Network {
   /** The latest round-trip time, jitter and loss. */
   latest: Measures;
-  /** Says whether this connection takes the place of another. */
-  follow(connection: Connection): unknown;
+  follow(connection: Connection): void;
   startPings(send: (id: number) => void): (id: number) => void;
   /** Call it every second. */
   poll(): void;
@@ -22,6 +21,7 @@ const SAMPLES_PER_MS = 48;
 
 export function createNetwork(
   onConcealed: (events: number, ms: number, since: number) => void,
+  onReconnect: () => void,
 ): Network {
   const latest: Measures = {};
   let current: Connection | undefined;
@@ -31,6 +31,9 @@ export function createNetwork(
 
   const readStats = (report: RTCStatsReport): void => {
     for (const stats of report.values()) {
+      const growth = (name: string) => stats[name] - previous?.get(stats.id)?.[name];
+      // A call that has lost its route goes on over another pair of addresses.
+      if (growth("selectedCandidatePairChanges")) onReconnect();
       if (stats.nominated && stats.state === "succeeded") {
         latest["audio.upstream.rtt"] = stats.currentRoundTripTime * 1000;
       }
@@ -40,7 +43,6 @@ export function createNetwork(
         latest["audio.packet_loss"] = stats.fractionLost;
       }
       if (stats.type === "inbound-rtp") {
-        const growth = (name: string) => stats[name] - previous?.get(stats.id)?.[name];
         latest["audio.jitter_buffer"] =
           (growth("jitterBufferDelay") / growth("jitterBufferEmittedCount")) * 1000;
         const ms = (growth("concealedSamples") - growth("silentConcealedSamples")) / SAMPLES_PER_MS;
@@ -54,9 +56,8 @@ export function createNetwork(
   return {
     latest,
     follow(connection) {
-      const isReconnect = current && current !== connection;
+      if (current && current !== connection) onReconnect();
       current = connection;
-      return isReconnect;
     },
     startPings(send) {
       let last: number | undefined;
@@ -66,7 +67,7 @@ export function createNetwork(
         const time = now() - id;
         // A long task that holds up one echo is not the network's doing.
         latest["audio.upstream.rtt"] = Math.min(time, last ?? time);
-        latest["audio.upstream.jitter"] = Math.abs(time - Number(last));
+        latest["audio.upstream.jitter"] = Math.abs(time - (last as number));
         last = time;
       };
     },

@@ -80,7 +80,7 @@ export function createConversation(
       waiting.moments = {};
     },
     speechEnded(time) {
-      if (!waiting) return;
+      if (waiting?.spokeTo !== Infinity) return;
       waiting.spokeTo = time;
       if (hasFloor(waiting)) endReply(waiting);
     },

@@ -35,7 +35,7 @@ export function createHearing(
   const replies = new Set<Update>();
   const ownPorts: MessagePort[] = [];
   const url =
-    workletUrl ?? URL.createObjectURL(new Blob([WORKLET_SOURCE], { type: "text/javascript" }));
+    workletUrl || URL.createObjectURL(new Blob([WORKLET_SOURCE], { type: "text/javascript" }));
   let loading: Promise<unknown> | undefined;
   let own: AudioContext | undefined;
   let microphone: MediaStream | undefined;
@@ -51,8 +51,10 @@ export function createHearing(
     const latency = context.outputLatency * 1000;
     hearing.speakerLatency = latency;
     if (context === own) return toPageClock + (latency || 0);
-    const { performanceTime, contextTime } = context.getOutputTimestamp();
-    return (performanceTime || Number.NaN) - Number(contextTime) * 1000;
+    const { performanceTime, contextTime } =
+      context.getOutputTimestamp() as Required<AudioTimestamp>;
+    // Both are 0 until the context has played anything.
+    return performanceTime - contextTime * 1000;
   };
 
   /** Returns the node to connect sound to, which need not wait for the worklet to load. */
@@ -118,7 +120,8 @@ export function createHearing(
         update = (_, isRemoved) => isRemoved && reply.disconnect(ear);
       } else {
         update = connectTracks(replyEar(ownContext()), tracksOf(reply));
-        for (const type of ["track", "addtrack", "loadeddata", "play"]) {
+        // A file sounds at once, and cannot wait for the next scan.
+        for (const type of ["loadeddata", "play"]) {
           listen(reply, type, signal, () => hearing.rescan());
         }
       }

@@ -5,7 +5,7 @@ import type { VoiceOptions } from "./types";
 const src = (document.currentScript as HTMLScriptElement | null)?.src;
 
 // The collector is wherever this script came from, also behind a path prefix.
-const endpoint = src ? new URL(".", src).href : undefined;
+const endpoint = src && new URL(".", src).href;
 const worklet = endpoint && `${endpoint}tokenglass-voice-worklet.js`;
 
 Object.assign(window, {

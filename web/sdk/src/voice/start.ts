@@ -2,9 +2,10 @@ import { listen, now, onAbort, safe, setDebugging } from "../host";
 import { createNetwork } from "./connection";
 import { createConversation, type Exchange } from "./conversation";
 import { createHearing } from "./hearing";
+import { add, addLongTask, addUnderruns, raise } from "./readings";
 import { createReporter } from "./reporter";
 import { watchText } from "./text";
-import type { Connection, Voice, VoiceOptions } from "./types";
+import type { Connection, Reply, Voice, VoiceOptions } from "./types";
 import { ONLY_NOISE, SOUND, SPEECH_BEGAN, SPEECH_ENDED, UNDERRUN } from "./worklet/detector";
 
 const TICK_MS = 100;
@@ -13,7 +14,9 @@ const TICKS_PER_POLL = 10;
 const SETTLE_MS = 300;
 /** The worklet reports sound in spans, and so up to this much later. */
 const SOUND_LAG_MS = 150;
-const LINK = /^(?:00-)?(?!0{32})([\da-f]{32})(?:-(?!0{16})([\da-f]{16})-\w\w)?$/;
+const LINK = /\b(?!0{32})([\da-f]{32})\b(?:-(?!0{16})([\da-f]{16}))?/;
+
+type Step = [time: number, run: (time: number) => void];
 
 export function start(options: VoiceOptions): Voice {
   setDebugging(options.debug);
@@ -23,13 +26,16 @@ export function start(options: VoiceOptions): Voice {
   let last: Exchange | undefined;
   let soundUntil = -Infinity;
 
+  const whileRunning = <A extends unknown[], R>(run: (...args: A) => R) =>
+    safe((...args: A) => (signal.aborted ? undefined : run(...args)));
+
   // Events come from several threads, late and out of order. They are replayed by their times.
-  const queue: [time: number, run: (time: number) => void][] = [];
-  const at = (time: number, run: (time: number) => void) =>
-    signal.aborted || queue.push([time, run]);
+  const queue: Step[] = [];
+  const at = whileRunning((...step: Step) => void queue.push(step));
   const replay = (until: number): void => {
     queue.sort((a, b) => a[0] - b[0]);
-    for (const [time, run] of queue.splice(0, queue.filter(([time]) => time <= until).length)) {
+    while (queue[0] && queue[0][0] <= until) {
+      const [time, run] = queue.shift() as Step;
       run(time);
     }
   };
@@ -38,6 +44,7 @@ export function start(options: VoiceOptions): Voice {
     (exchange) => {
       const { readings, moments } = exchange;
       if (!exchange.reported) Object.assign(readings, network.latest);
+      if (labels.transport) add(exchange, "audio.reconnects", 0);
       if (hasLongTasks) addLongTask(exchange, 0);
       if (moments.audible) readings["audio.output_latency"] ??= hearing.speakerLatency;
       if (moments.audible && moments.end) addUnderruns(exchange, 0, 0);
@@ -49,29 +56,17 @@ export function start(options: VoiceOptions): Voice {
   const { underWay, agentOutput, speechBegan, speechEnded } = conversation;
   const current = () => underWay().find(Boolean);
 
-  const add = ({ readings }: Exchange, name: string, amount: number): void => {
-    readings[name] = (readings[name] ?? 0) + amount;
-  };
-  const raise = ({ readings }: Exchange, name: string, value: number): void => {
-    readings[name] = Math.max(readings[name] ?? 0, value);
-  };
-  const addLongTask = (exchange: Exchange, ms: number): void => {
-    add(exchange, "long_task.total", ms);
-    raise(exchange, "long_task.max", ms);
-  };
-  const addUnderruns = (exchange: Exchange, count: number, ms: number): void => {
-    add(exchange, "audio.underruns", count);
-    add(exchange, "audio.underrun_time", ms);
-  };
   const underrun = (count: number, ms: number, from: number): void => {
     const exchange = current();
-    if (from > Number(exchange?.moments.audible)) addUnderruns(exchange as Exchange, count, ms);
+    if (from > (exchange?.moments.audible ?? Infinity))
+      addUnderruns(exchange as Exchange, count, ms);
   };
 
   const network = createNetwork(
     (...loss) =>
       // Once a reply is over, an agent may stop sending, which is concealed in the same way.
       voice.quietMs() || at(now(), () => underrun(...loss)),
+    () => onCurrent((exchange) => add(exchange, "audio.reconnects", 1)),
   );
   const hearing = createHearing(
     options.worklet,
@@ -93,10 +88,10 @@ export function start(options: VoiceOptions): Voice {
     },
   );
 
-  const beginSpeech = (time: number): void => {
+  const beginSpeech = whileRunning((time: number) => {
     at(time, speechBegan);
-    if (!signal.aborted) hearing.rescan(true);
-  };
+    hearing.rescan(true);
+  });
 
   const hasLongTasks = PerformanceObserver.supportedEntryTypes.includes("longtask");
   const tasks = new PerformanceObserver((list) => {
@@ -118,12 +113,7 @@ export function start(options: VoiceOptions): Voice {
     settledAt = now() - SETTLE_MS;
     hearing.rescan();
     const backlog = network.backlog();
-    if (backlog !== undefined) {
-      onCurrent((exchange) => {
-        raise(exchange, "audio.send_backlog", backlog);
-        add(exchange, "audio.reconnects", 0);
-      });
-    }
+    if (backlog !== undefined) onCurrent((turn) => raise(turn, "audio.send_backlog", backlog));
     if (ticks++ % TICKS_PER_POLL === 0) network.poll();
   };
   const timer = setInterval(safe(tick), TICK_MS);
@@ -137,26 +127,23 @@ export function start(options: VoiceOptions): Voice {
       const exchange = current();
       if (exchange) change(exchange, time);
     });
-  const reconnected = () => onCurrent((exchange) => add(exchange, "audio.reconnects", 1));
   const watchConnection = (connection: Connection): void => {
     labels.transport = "getStats" in connection ? "webrtc" : "websocket";
-    if (network.follow(connection)) reconnected();
+    network.follow(connection);
   };
-  const hangUp = (): void => {
-    if (signal.aborted) return;
+  const addReply = whileRunning((reply: Reply) => {
+    if ("getStats" in reply) watchConnection(reply);
+    return hearing.hearReply(reply);
+  });
+  const hangUp = whileRunning(() => {
     replay(Infinity);
     conversation.hangUp(now());
-  };
+  });
   listen(window, "pagehide", signal, hangUp);
 
   const voice: Voice = {
-    setMicrophone: safe((stream) => signal.aborted || hearing.hearMicrophone(stream)),
-    addReply: (reply) =>
-      safe(() => {
-        if (signal.aborted) return;
-        if ("getStats" in reply) watchConnection(reply);
-        return hearing.hearReply(reply);
-      })() ?? (() => {}),
+    setMicrophone: whileRunning(hearing.hearMicrophone),
+    addReply: (reply) => addReply(reply) ?? (() => {}),
     ready: hearing.isLoaded,
     link: safe((id) => {
       const ids = LINK.exec(id)?.slice(1);
@@ -169,18 +156,12 @@ export function start(options: VoiceOptions): Voice {
       labels.push_to_talk = true;
       beginSpeech(event?.timeStamp ?? now());
     },
-    speechEnd(event) {
-      labels.push_to_talk = true;
-      at(event?.timeStamp ?? now(), (time) => {
-        if (underWay()[0]?.spokeTo !== Infinity) speechBegan(time);
-        speechEnded(time);
-      });
-    },
+    speechEnd: (event) => at(event?.timeStamp ?? now(), speechEnded),
     lastFrameSent: () =>
-      void onCurrent(({ moments }, time) => {
+      onCurrent(({ moments }, time) => {
         moments.last_frame_sent = time;
       }),
-    audioReceived: () => void at(now(), (time) => agentOutput("audio_received", time)),
+    audioReceived: () => at(now(), (time) => agentOutput("audio_received", time)),
     watchConnection: safe(watchConnection),
     ping: network.startPings,
     setContext: safe(setContext),
@@ -195,7 +176,7 @@ export function start(options: VoiceOptions): Voice {
     quietMs: () => Math.max(0, now() - soundUntil - SOUND_LAG_MS),
     dropped: 0,
     stop() {
-      safe(hangUp)();
+      hangUp();
       controller.abort();
     },
   };

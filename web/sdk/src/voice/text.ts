@@ -1,5 +1,5 @@
 import { onAbort, safe } from "../host";
-import { createPaintClock, isShown } from "../measure/paint";
+import { createPaintClock } from "../measure/paint";
 
 /** Dots, a cursor or a spinner are no answer. */
 const WORD = /[\p{L}\p{N}]/u;
@@ -8,7 +8,7 @@ const WORD = /[\p{L}\p{N}]/u;
 export function watchText(selector: string, signal: AbortSignal, onPaint: (time: number) => void) {
   let written: Element[] = [];
   const awaitPaint = createPaintClock((time) => {
-    if (written.some(isShown)) onPaint(time);
+    if (written.some((element) => element.checkVisibility?.() ?? true)) onPaint(time);
     written = [];
   });
   const observer = new MutationObserver(

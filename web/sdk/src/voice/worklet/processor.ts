@@ -9,28 +9,34 @@ declare const AudioWorkletProcessor: new () => { port: MessagePort };
 declare function registerProcessor(name: string, processor: unknown): void;
 
 const QUANTUM = 128;
+/** A track's source node queues no more than this. */
+const LONGEST_QUEUE_MS = 100;
 
 class Ear extends AudioWorkletProcessor {
   declare process: (inputs: Float32Array[][]) => boolean;
 
   constructor({ processorOptions: [isMicrophone] }: { processorOptions: [boolean] }) {
     super();
-    const detect = isMicrophone ? detectSpeech : detectSound;
-    const take = detect(sampleRate, (...event) => this.port.postMessage([lead, ...event]));
-    let lead = Infinity;
     let isWanted = true;
+    // Rendering comes in bursts, and a track's queue grows until the earliest of them finds its
+    // samples. So that burst says when they were handed over. A worklet has no other clock than Date.
+    let toWallClock = Infinity;
+    const detect = isMicrophone ? detectSpeech : detectSound;
+    const take = detect(sampleRate, (...event) => this.port.postMessage([toWallClock, ...event]));
+
+    // True says that the queues are new, and false that the SDK has stopped.
     this.port.onmessage = ({ data }) => {
       isWanted = data;
-      lead = Infinity;
+      toWallClock = Infinity;
     };
     this.process = (inputs) => {
       const start = currentTime * 1000;
-      lead = Math.min(lead, Date.now() - start);
-      const step = 1000 / sampleRate;
+      const offset = Date.now() - start;
+      toWallClock = Math.max(Math.min(toWallClock, offset), offset - LONGEST_QUEUE_MS);
       // An input that nothing feeds has no channels.
       const [left, right = left] = inputs[0] ?? [];
       for (let at = 0; at < QUANTUM; at++) {
-        take(((left?.[at] ?? 0) + (right?.[at] ?? 0)) / 2, start + at * step);
+        take(((left?.[at] ?? 0) + (right?.[at] ?? 0)) / 2, start + (at * 1000) / sampleRate);
       }
       return isWanted;
     };

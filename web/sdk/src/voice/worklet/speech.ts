@@ -7,11 +7,16 @@ const ONSET_FRAMES = 6;
 const HANGOVER_FRAMES = 20;
 /** Speech dips to the noise floor at least once in this time. */
 const FLOOR_FRAMES = 150;
+/** Digital silence that lasts longer is no dropout, but a muted or a made-up microphone. */
 const DROPOUT_MS = 100;
-/** Powers: 8 dB above the floor, within 30 dB of the speaker's peak, and above -65 dBFS. */
-const ABOVE_FLOOR = 6;
-const BELOW_PEAK = 1e-3;
-const QUIETEST = 3e-7;
+/** Ratios of power to the floor: 8 dB, and 4 dB in the high band, whose width makes it steadier. */
+const LOW_ABOVE_FLOOR = 6;
+const HIGH_ABOVE_FLOOR = 2.5;
+/** A vowel counts within 26 dB of the speaker's peak. Consonants are weaker, and get 9 dB more. */
+const BELOW_PEAK = 0.0025;
+const HIGH_WEIGHT = 8;
+/** -60 dBFS. */
+const QUIETEST = 1e-6;
 /** The peak fades by 0.9 dB a second. */
 const PEAK_DECAY = 0.998;
 
@@ -23,10 +28,10 @@ type Frame = [low: number, high: number, meanLow: number, meanHigh: number, time
  * final "s" is weaker than most rooms' rumble, but far above their hiss.
  */
 export const detectSpeech: Detector = (rate, emit) => {
-  const frameLength = Math.round((rate * FRAME_MS) / 1000);
+  const frameLength = rate / (1000 / FRAME_MS);
   const frames: Frame[] = [];
   // One-pole low-pass filters. Their differences are the bands.
-  const [rumbleGain, vowelGain, hissGain] = [200, 1000, 3000].map(
+  const [rumbleGain, vowelGain, hissGain] = [200, 1000, 1500].map(
     (hertz) => 1 - Math.exp((-6.28 * hertz) / rate),
   ) as [number, number, number];
   let rumble = 0;
@@ -42,7 +47,7 @@ export const detectSpeech: Detector = (rate, emit) => {
   let signalAt = 0;
   let voicedRun = 0;
   let quietRun = 0;
-  let beganAt: number | undefined;
+  let beganAt = 0;
 
   const endFrame = (time: number): void => {
     // A dropout says nothing of the room.
@@ -52,18 +57,18 @@ export const detectSpeech: Detector = (rate, emit) => {
     }
     peak = Math.max(peak * PEAK_DECAY, meanLow + meanHigh);
     if (frames.push([low, high, meanLow, meanHigh, time]) > FLOOR_FRAMES) frames.shift();
-    const threshold = (band: 2 | 3) =>
-      ABOVE_FLOOR * frames.reduce((floor, frame) => Math.min(floor, frame[band]), 1);
-    const lowThreshold = threshold(2);
-    const highThreshold = threshold(3);
+    const floor = (band: 2 | 3) => Math.min(...frames.map((frame) => frame[band]));
+    const lowThreshold = LOW_ABOVE_FLOOR * floor(2);
+    const highThreshold = HIGH_ABOVE_FLOOR * floor(3);
     const isVoiced = (frame?: Frame) =>
       frame &&
-      (frame[0] > lowThreshold ? frame[0] : 0) + (frame[1] > highThreshold ? frame[1] : 0) >
+      (frame[0] > lowThreshold ? frame[0] : 0) +
+        (frame[1] > highThreshold ? frame[1] * HIGH_WEIGHT : 0) >
         Math.max(peak * BELOW_PEAK, QUIETEST);
 
     voicedRun = isVoiced(frames.at(-1)) ? voicedRun + 1 : 0;
     quietRun = voicedRun > 1 ? 0 : quietRun + 1;
-    if (beganAt === undefined) {
+    if (!beganAt) {
       if (voicedRun < ONSET_FRAMES) return;
       beganAt = time - ONSET_FRAMES * FRAME_MS;
       emit(SPEECH_BEGAN, beganAt);
@@ -72,7 +77,7 @@ export const detectSpeech: Detector = (rate, emit) => {
       const last = frames.findLast((frame, at) => isVoiced(frame) && isVoiced(frames[at - 1]));
       if (last && last[4] > beganAt) emit(SPEECH_ENDED, last[4] - FRAME_MS / 2);
       else emit(ONLY_NOISE, time);
-      beganAt = undefined;
+      beganAt = 0;
     }
   };
 
