@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { use } from "react";
 import type { Params } from "../address/params";
-import { NarrowingContext, narrowed } from "../scope/narrowing";
+import { KindContext, NarrowingContext, narrowed } from "../scope/narrowing";
 import { scopeParams, useScope } from "../scope/scope";
 import { get } from "./request";
 import type {
@@ -37,7 +37,8 @@ export const useSummary = (params: Params, only?: string[]) =>
 export const useSeries = (metric: string) => useScoped<Series>("series", { metric });
 export const useHistogram = (metric: string) => useScoped<Histogram>("histogram", { metric });
 export const usePhases = (metric: string) => useScoped<Phases>("phases", { metric });
-export const useTurns = (params: Params) => useScoped<TurnList>("turns", params);
+export const useTurns = (params: Params, only?: string[]) =>
+  useScoped<TurnList>("turns", params, only);
 
 /** One summary for each metric, in their order. */
 export function useSummaries(metrics: string[]) {
@@ -57,7 +58,9 @@ export function useScoped<T>(route: string, params: Params, only: string[] = [])
 
 function useScopeParams(only: string[] = []): Params {
   const scope = useScope();
-  const filters = narrowed(narrowed(scope.filters, use(NarrowingContext)), only);
+  const kind = use(KindContext);
+  const ofKind = narrowed(scope.filters, kind ? [`kind:${kind}`] : []);
+  const filters = narrowed(narrowed(ofKind, use(NarrowingContext)), only);
   return scopeParams({ ...scope, filters });
 }
 

@@ -3,7 +3,17 @@
 export type Source = "user" | "probe" | "simulated";
 export type Outcome = "ok" | "error" | "truncated" | "cancelled" | "interrupted";
 export type Unit = "ms" | "count" | "ratio" | "fps";
-export type MetricGroup = "wait" | "phase" | "connect" | "smoothness" | "context";
+export type Kind = "chat" | "voice";
+export type MetricGroup =
+  | "wait"
+  | "phase"
+  | "connect"
+  | "smoothness"
+  | "voice_wait"
+  | "voice_phase"
+  | "voice_stage"
+  | "audio"
+  | "context";
 
 export interface Status {
   version: string;
@@ -44,6 +54,7 @@ export interface Stats {
   p50: number | null;
   p95: number | null;
   p99: number | null;
+  mean: number | null;
 }
 
 export interface Group extends Stats {

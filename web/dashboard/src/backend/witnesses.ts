@@ -8,8 +8,8 @@ export const ANY_TURN = "tokens.input";
 export type Witnesses = Record<"both" | "client" | "server", number>;
 
 export function useWitnesses() {
-  const { data, error } = useSummary({ metric: ANY_TURN, by: "witness" });
-  return { witnesses: data && countWitnesses(data), error };
+  const { data, error, isPlaceholderData } = useSummary({ metric: ANY_TURN, by: "witness" });
+  return { witnesses: data && countWitnesses(data), error, isStale: isPlaceholderData };
 }
 
 function countWitnesses({ groups }: Summary): Witnesses {

@@ -1,10 +1,13 @@
-import { useAddress } from "../address/address";
+import { useEffect } from "react";
+import { navigate, useAddress } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
 import type { Metric } from "../api/types";
 import { BASIS_METRICS, unpooledFilters, useBasesQuery } from "../backend/basis";
 import { pageTurnFilters, pageTurns, useWitnesses, type Witnesses } from "../backend/witnesses";
+import { useCountOfKind, useIsKindAllowed } from "../scope/kinds";
 import { NoMatches } from "../scope/NoMatches";
-import { NarrowingContext } from "../scope/narrowing";
+import { KindContext, NarrowingContext } from "../scope/narrowing";
+import { useScopeLinks } from "../scope/scope";
 import { ErrorNotice } from "../ui/ErrorNotice";
 import { BackendWait } from "./BackendWait";
 import { Breakdown } from "./Breakdown";
@@ -23,18 +26,28 @@ export function OverviewPage() {
     <>
       <title>Overview · Tokenglass</title>
       <h1 className="unseen">Overview</h1>
-      <Panels />
+      <KindContext value="chat">{useIsKindAllowed("chat") ? <Panels /> : <NoChat />}</KindContext>
     </>
   );
 }
 
 function Panels() {
-  const { witnesses, error } = useWitnesses();
+  const { witnesses, error, isStale } = useWitnesses();
 
   // A bad range or filter would fail every panel alike, so say it once.
   if (!witnesses) return error && <ErrorNotice error={error} />;
   if (pageTurns(witnesses) > 0) return <PagePanels witnesses={witnesses} />;
-  return witnesses.server > 0 ? <BackendPanels /> : <NoMatches />;
+  return witnesses.server > 0 ? <BackendPanels /> : !isStale && <NoChat />;
+}
+
+/** Where there is only voice to see, that is what opens. */
+function NoChat() {
+  const voiceTurns = useCountOfKind("voice");
+  const voicePage = useScopeLinks().page("/voice");
+  useEffect(() => {
+    if (voiceTurns) navigate(voicePage, { replace: true });
+  }, [voiceTurns, voicePage]);
+  return voiceTurns === 0 && <NoMatches />;
 }
 
 /** A server-only turn may be the other half of a page's, so none of them counts here. */
@@ -78,7 +91,7 @@ function BackendPanels() {
   );
 }
 
-function Charts({ metric, choices }: { metric: string; choices: Metric[] }) {
+export function Charts({ metric, choices }: { metric: string; choices: Metric[] }) {
   return (
     <div className="columns overview-charts">
       <OverTime metric={metric} choices={choices} />

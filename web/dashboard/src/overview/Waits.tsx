@@ -6,10 +6,13 @@ import { statsCells } from "../csv/cells";
 import { percentOf } from "../format/value";
 import { PercentileValue } from "../stats/PercentileValue";
 import { PERCENTILES } from "../stats/percentiles";
+import { PERSONS_WAITS } from "../voice/waits";
 import "./TheWait.css";
 
 export const USER = "ttft.visible";
 export const BACKEND = "ttft.server";
+
+const isOfPerson = (metric: string) => metric === USER || PERSONS_WAITS.includes(metric);
 
 interface Wait {
   metric: string;
@@ -53,7 +56,7 @@ export function Waits({ waits }: { waits: Wait[] }) {
 function WaitRow({ metric, stats, onFirstChunk, scale }: Wait & { scale: number }) {
   const { title, meaning } = useCatalogue().metric(metric);
   return (
-    <tr className={metric === USER ? "wait-user" : "wait-backend"} data-metric={metric}>
+    <tr className={isOfPerson(metric) ? "wait-user" : "wait-backend"} data-metric={metric}>
       <th scope="row" title={meaning}>
         {onFirstChunk ? "Backend's first chunk" : title}
         {onFirstChunk && <FirstChunkMark />}

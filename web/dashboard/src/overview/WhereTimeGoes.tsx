@@ -7,6 +7,7 @@ import { CsvButton } from "../csv/CsvButton";
 import { formatTurns } from "../format/value";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
+import { allPhases } from "../phases/phases";
 import { useScopeLinks } from "../scope/scope";
 import { P95 } from "../stats/percentiles";
 import { Value } from "../stats/Value";
@@ -16,8 +17,7 @@ import "./WhereTimeGoes.css";
 
 const MOST_EXAMPLES = 3;
 
-export function WhereTimeGoes() {
-  const metric = "ttft.visible";
+export function WhereTimeGoes({ metric = "ttft.visible" }: { metric?: string }) {
   return (
     <Panel
       title="Where the time goes"
@@ -76,8 +76,7 @@ function BandBar(props: { title: string; ranks: string; band: Band; scale: numbe
 function PhaseTables({ typical, slow }: { typical: Band; slow: Band }) {
   const timeIn = (band: Band, name: string) =>
     band.phases.find((phase) => phase.name === name)?.value;
-  const rows = useCatalogue()
-    .group("phase")
+  const rows = allPhases(useCatalogue())
     .map(({ name }) => ({ name, typical: timeIn(typical, name), slow: timeIn(slow, name) }))
     .filter((row) => row.typical !== undefined || row.slow !== undefined);
   const longest = Math.max(...slow.phases.map(({ value }) => value));

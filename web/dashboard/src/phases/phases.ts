@@ -1,9 +1,14 @@
-import type { Metric, Phase, Turn } from "../api/types";
+import type { Metric, MetricGroup, Phase, Turn } from "../api/types";
 
 /** Time that no witness explains. Where these are absent, there was none. */
-const REMAINDERS = ["phase.wait", "phase.other"];
+const REMAINDERS = ["phase.wait", "phase.other", "voice.wait", "voice.other"];
 
 export const isRemainder = (name: string) => REMAINDERS.includes(name);
+
+/** Those of chat and of voice. A turn has only its own kind's. */
+export function allPhases(catalogue: { group: (name: MetricGroup) => Metric[] }): Metric[] {
+  return [...catalogue.group("phase"), ...catalogue.group("voice_phase")];
+}
 
 /** The values that a turn has among `metrics`, in their order. */
 export function phasesOf(turn: Turn, metrics: Metric[]): Phase[] {

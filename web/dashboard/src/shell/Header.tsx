@@ -8,6 +8,7 @@ import { SignOut } from "./SignOut";
 
 const SECTIONS = [
   { path: "/", title: "Overview" },
+  { path: "/voice", title: "Voice" },
   { path: "/turns", title: "Turns" },
   { path: "/budgets", title: "Budgets" },
   { path: "/compare", title: "Compare" },

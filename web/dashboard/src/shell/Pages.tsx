@@ -8,10 +8,12 @@ import { BudgetsPage } from "../budgets/BudgetsPage";
 import { ComparePage } from "../compare/ComparePage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { Scoped } from "../scope/Scoped";
+import { SessionPage } from "../session/SessionPage";
 import { TurnPage } from "../turn/TurnPage";
 import { TurnsPage } from "../turns/TurnsPage";
 import { Empty } from "../ui/Empty";
 import { ErrorNotice } from "../ui/ErrorNotice";
+import { VoicePage } from "../voice/VoicePage";
 
 export function Pages({ status }: { status: Status }) {
   const { path } = useAddress();
@@ -32,6 +34,14 @@ function route(path: string, status: Status) {
     );
   }
   if (section === "budgets" && !id) return <BudgetsPage status={status} />;
+  if (section === "voice" && !id) {
+    return (
+      <Scoped status={status}>
+        <VoicePage />
+      </Scoped>
+    );
+  }
+  if (section === "session" && !id) return <SessionPage />;
   if (section === "turns" && !id) {
     return (
       <Scoped status={status}>

@@ -1,16 +1,20 @@
 import { useCatalogue } from "../api/catalogue";
-import type { MetricGroup, Turn } from "../api/types";
+import type { Kind, MetricGroup, Turn } from "../api/types";
 import { TurnValue } from "../backend/TurnValue";
 import { isServerOnly } from "../backend/witnesses";
 import { CsvButton } from "../csv/CsvButton";
 import { turnCells } from "../csv/cells";
 import { Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
+import { isVoice } from "../voice/waits";
 
 /** Phases and the parts of connecting are in the waterfall. */
-const GROUPS: { group: MetricGroup; title: string }[] = [
-  { group: "wait", title: "Waits" },
-  { group: "smoothness", title: "Smoothness" },
+const GROUPS: { group: MetricGroup; title: string; kind?: Kind }[] = [
+  { group: "voice_wait", title: "Silence", kind: "voice" },
+  { group: "wait", title: "Waits", kind: "chat" },
+  { group: "voice_stage", title: "Stages", kind: "voice" },
+  { group: "audio", title: "Audio", kind: "voice" },
+  { group: "smoothness", title: "Smoothness", kind: "chat" },
   { group: "context", title: "Context" },
 ];
 
@@ -20,11 +24,15 @@ export function TurnMetrics({ turn }: { turn: Turn }) {
   const listsAll = !isServerOnly(turn);
   // A turn ends in one of these two, and the other is not missing.
   const otherEnding = turn.outcome === "ok" ? "waited" : "total";
-  const groups = GROUPS.map(({ group, title }) => ({
+  const ownKind = isVoice(turn) ? "voice" : "chat";
+  const groups = GROUPS.map(({ group, title, kind = ownKind }) => ({
     title,
     metrics: catalogue
       .group(group)
-      .filter(({ name }) => name in turn.metrics || (listsAll && name !== otherEnding)),
+      .filter(
+        ({ name }) =>
+          name in turn.metrics || (listsAll && kind === ownKind && name !== otherEnding),
+      ),
   })).filter(({ metrics }) => metrics.length > 0);
   if (groups.length === 0) return null;
   return (

@@ -2,6 +2,7 @@ import { useCatalogue } from "../api/catalogue";
 import type { Outcome, Turn } from "../api/types";
 import { isServerOnly } from "../backend/witnesses";
 import { formatValue } from "../format/value";
+import { isVoice, waitOf } from "../voice/waits";
 
 const ENDINGS: Record<Exclude<Outcome, "ok">, string> = {
   error: "The request failed.",
@@ -20,9 +21,17 @@ const SWITCHES: Record<string, string> = {
   failed: "The tap tried the standby, which failed, so the result is the primary's.",
 };
 
+function describeEnding(turn: Turn, outcome: keyof typeof ENDINGS): string {
+  if (outcome === "cancelled" && isServerOnly(turn)) return CALLER_LEFT;
+  if (!isVoice(turn) || waitOf(turn) in turn.metrics) return ENDINGS[outcome];
+  if (outcome === "interrupted") return "The person spoke again before any reply.";
+  return outcome === "cancelled" ? "The person got no reply." : ENDINGS[outcome];
+}
+
 /** Dimensions that change how a turn's figures should be read. */
 export const FLAG_NOTES = {
   felt_slow: "The person reported this turn as slow.",
+  split: "The agent took its turn while the person had more to say.",
   hidden: "Browsers do not paint a hidden tab, so paint and frame figures may be missing.",
   clock_jump: "The device slept or its clock moved, so timings are left out.",
 };
@@ -35,9 +44,7 @@ export function TurnNotes({ turn }: { turn: Turn }) {
     <>
       {outcome !== "ok" && (
         <p className="notice" role="note" data-note="outcome">
-          <strong>
-            {outcome === "cancelled" && isServerOnly(turn) ? CALLER_LEFT : ENDINGS[outcome]}
-          </strong>
+          <strong>{describeEnding(turn, outcome)}</strong>
           {metrics.waited !== undefined && ` The turn lasted ${formatValue(metrics.waited)}.`}
           {dimensions.status && ` The HTTP status was ${dimensions.status}.`}
         </p>

@@ -7,10 +7,12 @@ import { SourceContext } from "../csv/source";
 import { formatMoment } from "../format/time";
 import { SimulatedNotice } from "../scope/SimulatedNotice";
 import { toSource, useScopeLinks } from "../scope/scope";
+import { useSessionLink } from "../session/link";
 import { OutcomeBadge } from "../turns/OutcomeBadge";
 import { describeSetting } from "../turns/setting";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
+import { isVoice } from "../voice/waits";
 import { Dropped } from "./Dropped";
 import { Stream } from "./Stream";
 import { TraceLink } from "./TraceLink";
@@ -47,17 +49,22 @@ export function TurnPage({ id, traceUrl }: { id: string; traceUrl: string | null
 function Details({ turn, traceUrl }: { turn: TurnDetail; traceUrl: string | null }) {
   const { page } = useScopeLinks();
   const source = toSource(turn.dimensions.source);
+  const sessionOf = useSessionLink();
   return (
     <div className="stack">
       {source === "simulated" && <SimulatedNotice realPath="/turns" />}
       <div className="turn-head">
         <p className="note">
-          <Link href={page("/turns", { source })}>All turns</Link> / <code>{turn.id}</code>
+          <Link href={page("/turns", { source }, { kind: isVoice(turn) ? "voice" : undefined })}>
+            All turns
+          </Link>{" "}
+          / <code>{turn.id}</code>
         </p>
         <div className="row turn-name">
           <h1>Turn at {formatMoment(turn.started_at)}</h1>
           <OutcomeBadge outcome={turn.outcome} />
           <p className="muted">{describeSetting(turn)}</p>
+          {turn.dimensions.session && <Link href={sessionOf(turn)}>Whole session</Link>}
           <TraceLink turn={turn} template={traceUrl} />
         </div>
       </div>
@@ -65,7 +72,7 @@ function Details({ turn, traceUrl }: { turn: TurnDetail; traceUrl: string | null
       <div className="columns turn-columns">
         <div className="stack">
           <WhereTimeWent turn={turn} />
-          {!isServerOnly(turn) && <Stream turn={turn} />}
+          {!isServerOnly(turn) && !isVoice(turn) && <Stream turn={turn} />}
           <Dropped turn={turn} />
           <TurnMetrics turn={turn} />
         </div>

@@ -5,7 +5,7 @@ import { CsvButton } from "../csv/CsvButton";
 import { formatValue, percentOf } from "../format/value";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
-import { phaseFill, phasesOf, sumOf } from "../phases/phases";
+import { allPhases, phaseFill, phasesOf, sumOf } from "../phases/phases";
 import { WaterfallHead, WaterfallRow } from "./WaterfallRow";
 import "./Waterfall.css";
 
@@ -21,7 +21,7 @@ interface Props {
 
 export function Waterfall({ turn, totalMetric, scale }: Props) {
   const catalogue = useCatalogue();
-  const phases = phasesOf(turn, catalogue.group("phase"));
+  const phases = phasesOf(turn, allPhases(catalogue));
   // On a reused connection most parts took no time, and would only add rows.
   const connectParts = phasesOf(turn, catalogue.group("connect")).filter(({ value }) => value > 0);
   const total = turn.metrics[totalMetric];

@@ -9,6 +9,8 @@ import { ScriptTagHint } from "../setup/ScriptTagHint";
 import { ServerTimingHint } from "../setup/ServerTimingHint";
 import { Panel } from "../ui/Panel";
 import { Select } from "../ui/Select";
+import { AgentOnlyHint, PageOnlyHint } from "../voice/hints";
+import { isVoice, waitOf } from "../voice/waits";
 import { Spans } from "./Spans";
 import { Waterfall } from "./Waterfall";
 
@@ -22,12 +24,13 @@ export function WhereTimeWent({ turn }: { turn: TurnDetail }) {
   const { metrics, spans = [] } = turn;
   const catalogue = useCatalogue();
   const serverOnly = isServerOnly(turn);
-  const total = catalogue.metric(serverOnly ? "ttft.server" : "ttft.visible");
-  const phaseMetrics = catalogue.group("phase");
+  const total = catalogue.metric(waitOf(turn));
+  const phaseMetrics = catalogue.group(isVoice(turn) ? "voice_phase" : "phase");
   const unmeasured = phaseMetrics.filter(({ name }) => !(name in metrics) && !isRemainder(name));
 
   // Spans last as long as the stream, beside which the phases of the wait can be slivers.
-  const [extent, setExtent] = useState(serverOnly || !(total.name in metrics) ? "whole" : "wait");
+  const hasPhases = total.name in metrics && (isVoice(turn) || !serverOnly);
+  const [extent, setExtent] = useState(hasPhases ? "wait" : "whole");
   const waitEnd = Math.max(
     sumOf(phasesOf(turn, phaseMetrics)),
     metrics[total.name] ?? 0,
@@ -60,7 +63,8 @@ export function WhereTimeWent({ turn }: { turn: TurnDetail }) {
       {spans.length > 0 && (
         <Spans spans={spans} total={turn.spans_total ?? spans.length} scale={scale} />
       )}
-      {serverOnly && <ScriptTagHint />}
+      {serverOnly && (isVoice(turn) ? <AgentOnlyHint /> : <ScriptTagHint />)}
+      {isVoice(turn) && turn.dimensions.witness === "client" && <PageOnlyHint />}
       {"phase.wait" in metrics && !("ttft.server" in metrics) && <ServerTimingHint />}
     </Panel>
   );

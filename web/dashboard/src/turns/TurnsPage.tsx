@@ -1,7 +1,11 @@
 import { useAddress } from "../address/address";
+import { Link } from "../address/Link";
 import { useTurns } from "../api/queries";
+import type { Kind } from "../api/types";
 import { isServerOnly, pageTurns, useWitnesses } from "../backend/witnesses";
+import { useCountOfKind } from "../scope/kinds";
 import { NoMatches } from "../scope/NoMatches";
+import { KindContext } from "../scope/narrowing";
 import { Loaded } from "../ui/Loaded";
 import { PAGE_SIZE, Pager } from "./Pager";
 import { SearchBox } from "./SearchBox";
@@ -9,40 +13,81 @@ import { useSorting } from "./SortHeading";
 import { TurnsTable } from "./TurnsTable";
 import "./turns.css";
 
+const KINDS = [
+  { kind: "chat", title: "Chat" },
+  { kind: "voice", title: "Voice" },
+];
+
 export function TurnsPage() {
   const { params } = useAddress();
   const q = params.get("q")?.trim() || undefined;
-  const offset = Math.max(Number.parseInt(params.get("offset") ?? "", 10) || 0, 0);
-  const list = useTurns({ ...useSorting(), q, offset, limit: PAGE_SIZE });
-  const { witnesses } = useWitnesses();
+  const chat = useCountOfKind("chat", q);
+  const voice = useCountOfKind("voice", q);
+  const asked = params.get("kind") === "voice" || params.get("sort")?.startsWith("e2e.");
+  const kind = voice !== 0 && (asked || (chat === 0 && voice !== undefined)) ? "voice" : "chat";
   return (
     <div className="panel">
       <title>Turns · Tokenglass</title>
       <div className="row spread">
-        <h1 className="turns-title">Turns</h1>
+        <div className="row">
+          <h1 className="turns-title">Turns</h1>
+          {chat !== 0 && (voice ?? 0) > 0 && <KindSwitch current={kind} />}
+        </div>
         <SearchBox />
       </div>
-      <Loaded query={list} height={480}>
-        {({ total, turns }) =>
-          total === 0 ? (
-            <NoMatches search={q} />
-          ) : (
-            <>
-              <TurnsTable
-                turns={turns}
-                fromPages={witnesses ? pageTurns(witnesses) > 0 : !turns.every(isServerOnly)}
-              />
-              <Pager offset={offset} total={total} />
-              {witnesses && witnesses.server > 0 && pageTurns(witnesses) > 0 && (
-                <p className="note">
-                  A wait whose two halves did not join is listed twice: as the page's turn, and as
-                  server only. The overview counts it once.
-                </p>
-              )}
-            </>
-          )
-        }
-      </Loaded>
+      <KindContext value={kind}>
+        {chat === 0 && voice === 0 ? <NoMatches search={q} /> : <List q={q} />}
+      </KindContext>
     </div>
+  );
+}
+
+/** Chat and voice turns have different columns, so they are listed apart. */
+function KindSwitch({ current }: { current: Kind }) {
+  const { hrefWith } = useAddress();
+  const unsorted = { sort: undefined, order: undefined, offset: undefined };
+  return (
+    <nav className="choices" aria-label="Kind">
+      {KINDS.map(({ kind, title }) => (
+        <Link
+          key={kind}
+          className="choice"
+          href={hrefWith({ ...unsorted, kind })}
+          aria-current={kind === current}
+        >
+          {title}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function List({ q }: { q?: string }) {
+  const { params } = useAddress();
+  const offset = Math.max(Number.parseInt(params.get("offset") ?? "", 10) || 0, 0);
+  const list = useTurns({ ...useSorting(), q, offset, limit: PAGE_SIZE });
+  const { witnesses } = useWitnesses();
+  return (
+    <Loaded query={list} height={480}>
+      {({ total, turns }) =>
+        total === 0 ? (
+          <NoMatches search={q} />
+        ) : (
+          <>
+            <TurnsTable
+              turns={turns}
+              fromPages={witnesses ? pageTurns(witnesses) > 0 : !turns.every(isServerOnly)}
+            />
+            <Pager offset={offset} total={total} />
+            {witnesses && witnesses.server > 0 && pageTurns(witnesses) > 0 && (
+              <p className="note">
+                A wait whose two halves did not join is listed twice: as the page's turn, and as
+                server only. The overview counts it once.
+              </p>
+            )}
+          </>
+        )
+      }
+    </Loaded>
   );
 }

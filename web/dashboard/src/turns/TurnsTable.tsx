@@ -9,9 +9,10 @@ import { CsvButton } from "../csv/CsvButton";
 import { turnCells } from "../csv/cells";
 import { formatMoment } from "../format/time";
 import { PhaseBar } from "../phases/PhaseBar";
-import { PhaseName } from "../phases/PhaseName";
-import { phasesOf, sumOf } from "../phases/phases";
+import { PhaseKey } from "../phases/PhaseKey";
+import { allPhases, phasesOf, sumOf } from "../phases/phases";
 import { useScopeLinks } from "../scope/scope";
+import { AGENTS_WAITS, isVoice, PERSONS_WAITS, VOICE_WAITS } from "../voice/waits";
 import { OutcomeBadge } from "./OutcomeBadge";
 import { SortHeading, useSorting } from "./SortHeading";
 import { describeSetting } from "./setting";
@@ -25,33 +26,38 @@ const BACKEND_METRICS = [
   "tokens.output",
 ];
 
+const VOICE_METRICS = ["asr.final", "llm.first_token", "tts.first_audio"];
+
+/** The leading wait comes first. */
+function columnsFor(turns: Turn[], fromPages: boolean): string[] {
+  const isMeasured = (name: string) => turns.some(({ metrics }) => name in metrics);
+  if (turns.some(isVoice)) {
+    const waits = fromPages ? VOICE_WAITS : AGENTS_WAITS;
+    const lead = (fromPages ? PERSONS_WAITS : AGENTS_WAITS).find(isMeasured) ?? waits[0] ?? "";
+    return [...new Set([lead, ...[...waits, ...VOICE_METRICS].filter(isMeasured)])];
+  }
+  return fromPages
+    ? ["ttft.visible", ...PAGE_METRICS]
+    : ["ttft.server", ...BACKEND_METRICS.filter(isMeasured)];
+}
+
 export function TurnsTable({ turns, fromPages }: { turns: Turn[]; fromPages: boolean }) {
   const catalogue = useCatalogue();
   const { page } = useScopeLinks();
   const { sort } = useSorting();
 
-  const lead = fromPages ? "ttft.visible" : "ttft.server";
-  const usual = fromPages
-    ? PAGE_METRICS
-    : BACKEND_METRICS.filter((name) => turns.some(({ metrics }) => name in metrics));
+  const [lead = "", ...usual] = columnsFor(turns, fromPages);
   // Whatever the rows are sorted by must be in view.
   const sortedBy = ["started_at", lead].includes(sort) ? [] : [sort];
   const others = [...new Set([...usual, ...sortedBy])].map(catalogue.metric);
 
-  const phaseMetrics = catalogue.group("phase");
+  const phaseMetrics = allPhases(catalogue);
   const rows = turns.map((turn) => ({ turn, phases: phasesOf(turn, phaseMetrics) }));
   const scale = Math.max(...rows.map(({ phases }) => sumOf(phases)));
-  const drawn = phaseMetrics.filter(({ name }) => turns.some(({ metrics }) => metrics[name]));
 
   return (
     <>
-      <ul className="row note phase-key" aria-label="Phase colours">
-        {drawn.map(({ name }) => (
-          <li key={name}>
-            <PhaseName name={name} />
-          </li>
-        ))}
-      </ul>
+      <PhaseKey turns={turns} />
       {turns.some((turn) => BASIS_METRICS.some((name) => restsOnFirstChunk(turn, name))) && (
         <FirstChunkNote subject="† Timed" />
       )}
