@@ -28,7 +28,7 @@ export async function agent(trial: Trial): Promise<void> {
 /** The endpointer's own case: a speaker who stops to think. */
 export async function hesitation(trial: Trial): Promise<void> {
   const audio = await trial.record('Tell me <break time="750ms"/> how long I waited');
-  const measure = (remedies: string) => probe(trial, audio, remedies, 9);
+  const measure = (remedies: string) => probe(trial, audio, remedies, 7);
   const [off, on] = await Promise.all([measure("off"), measure("endpointer")]);
   await trial.compare(off, on, [WAIT]);
   for (const { name, demo, all } of [off, on]) {

@@ -30,7 +30,7 @@ function chainedPlayer(context: AudioContext) {
   };
 }
 
-/** Reconnects as fast as the remedy does, and resends nothing. */
+/** Tries to reconnect every 100 ms, and resends nothing. */
 const plainSocket: typeof openSocket = (path, { onAudio, onMessage } = {}) => {
   let socket: WebSocket;
   function connect(): void {
