@@ -1,4 +1,4 @@
-import { connect, SPEECH, silence, startAgent } from "./support/agent-rig";
+import { connect, SPEECH, silence, startAgent, wav } from "./support/agent-rig";
 import { test as base, expect } from "./support/fixtures";
 
 const test = base.extend({
@@ -30,13 +30,10 @@ test("each service gets its own key, and chunks play in order", async ({ agent }
   const keys = Object.values(agent.calls).map(([{ headers }]) => headers.authorization);
   expect(keys).toEqual(["Bearer asr-key", "Bearer llm-key", undefined]);
   const form = agent.calls.asr[0].body;
-  const wav = Buffer.from(await form.get("file").arrayBuffer());
-  expect([form.get("model"), wav.readUInt32LE(24), wav.readUInt32LE(40)]).toEqual([
-    "asr-1",
-    16_000,
-    wav.length - 44,
-  ]);
-  expect(wav.includes(SPEECH)).toBe(true);
+  const file = Buffer.from(await form.get("file").arrayBuffer());
+  expect(form.get("model")).toBe("asr-1");
+  expect(file.equals(wav(file.subarray(44)))).toBe(true);
+  expect(file.includes(SPEECH)).toBe(true);
   await soon(agent.turns).toMatchObject([
     { outcome: "ok", dimensions: { kind: "voice", model: "llm-1" } },
   ]);

@@ -1,25 +1,33 @@
-import { fileURLToPath } from "node:url";
+import { rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { SPEECH, silence, wav } from "./support/agent-rig";
 import { chromium } from "./support/browsers";
 import { startCollector } from "./support/collector";
 import { expect, test } from "./support/fixtures";
 
 const PHASES = "endpoint asr tools llm chunking tts other network playout".split(" ");
-const QUESTION = fileURLToPath(new URL("../../web/demo/src/voice/question.wav", import.meta.url));
+const MICROPHONE = join(tmpdir(), `tokenglass-microphone-${process.pid}.wav`);
 
 const { launchOptions } = chromium();
 const args = [
   ...launchOptions.args,
   "--use-fake-ui-for-media-stream",
   "--use-fake-device-for-media-stream",
-  `--use-file-for-fake-audio-capture=${QUESTION}%noloop`,
+  `--use-file-for-fake-audio-capture=${MICROPHONE}%noloop`,
 ];
 test.use({ launchOptions: { ...launchOptions, args } });
 
 let demo;
 test.beforeAll(async () => {
+  // Chromium plays it from the moment that the page asks, which is before the page listens.
+  writeFileSync(MICROPHONE, wav(silence(1000), SPEECH));
   demo = await startCollector({ command: "demo" });
 });
-test.afterAll(() => demo.stop());
+test.afterAll(async () => {
+  rmSync(MICROPHONE);
+  await demo.stop();
+});
 
 /** The page's last turn, once the agent's spans have joined it. */
 async function joinedTurn(page) {
@@ -62,7 +70,7 @@ test("the microphone is answered across a lost connection, with the switches of 
     const { send } = WebSocket.prototype;
     let frames = 0;
     WebSocket.prototype.send = function (data) {
-      if (typeof data !== "string" && ++frames === 20) this.close();
+      if (typeof data !== "string" && ++frames === 70) this.close();
       else send.call(this, data);
     };
   });

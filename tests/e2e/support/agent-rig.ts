@@ -9,6 +9,13 @@ const WAV = readFileSync(new URL("../../../web/demo/src/voice/question.wav", imp
 export const SPEECH = WAV.subarray(44);
 export const silence = (ms) => Buffer.alloc(ms * 32);
 
+export function wav(...parts) {
+  const file = Buffer.concat([WAV.subarray(0, 44), ...parts]);
+  file.writeUInt32LE(file.length - 8, 4);
+  file.writeUInt32LE(file.length - 44, 40);
+  return file;
+}
+
 /** Runs `tokenglass agent` on stand-in services, whose answers a test may replace. */
 export async function startAgent(site, collector) {
   const app = randomBytes(8).toString("hex");
