@@ -223,9 +223,7 @@ impl Conversation {
         }
         let before = std::mem::replace(&mut self.tallied, self.trigger.tally());
         let (hits, wasted) = (self.tallied.hits - before.hits, self.tallied.wasted - before.wasted);
-        for span in exchange.spans(closing, &self.switches, Tally { hits, wasted }) {
-            self.agent.spans.push(span);
-        }
+        self.agent.spans.push(exchange.spans(closing, &self.switches, Tally { hits, wasted }));
     }
 
     fn cancel_call(&mut self) {

@@ -20,7 +20,7 @@ mod transcriber;
 use std::sync::Arc;
 
 use axum::routing::{MethodRouter, get};
-use tokenglass_export::{Exporter, SpanQueue};
+use tokenglass_export::{Exporter, Span, SpanQueue};
 
 pub use settings::{Service, Settings};
 pub use switches::DELAYS_HEADER;
@@ -28,7 +28,7 @@ pub use switches::DELAYS_HEADER;
 /// What all conversations share.
 struct Agent {
     services: services::Services,
-    spans: SpanQueue<tokenglass_export::Span>,
+    spans: SpanQueue<Vec<Span>>,
     streams: sockets::Streams,
     settings: Settings,
 }

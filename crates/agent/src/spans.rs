@@ -23,14 +23,14 @@ impl Finished {
 }
 
 impl Writer for Finished {
-    type Item = Span;
+    type Item = Vec<Span>;
 
     fn origin(&self) -> Origin {
         self.0.clone()
     }
 
-    async fn span(&self, span: Span) -> Span {
-        span
+    async fn spans(&self, spans: Vec<Span>) -> Vec<Span> {
+        spans
     }
 }
 

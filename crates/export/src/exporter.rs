@@ -38,7 +38,8 @@ pub trait Writer: Send + Sync + 'static {
     type Item: Send;
 
     fn origin(&self) -> Origin;
-    fn span(&self, item: Self::Item) -> impl Future<Output = Span> + Send;
+    /// The counters are of items, however many spans each makes.
+    fn spans(&self, item: Self::Item) -> impl Future<Output = Vec<Span>> + Send;
 }
 
 pub struct SpanQueue<T> {
@@ -98,11 +99,11 @@ impl Courier {
                 sleep(LINGER).await;
             }
             let others = std::iter::from_fn(|| queue.try_recv().ok());
-            let mut spans = Vec::new();
+            let (mut spans, mut count) = (Vec::new(), 0);
             for item in [first].into_iter().chain(others).take(MOST_IN_BATCH) {
-                spans.push(writer.span(item).await);
+                spans.extend(writer.spans(item).await);
+                count += 1;
             }
-            let count = spans.len() as u64;
             let refused = self.deliver(writer.origin().request(spans).encode_to_vec().into()).await;
             self.counters.refused.fetch_add(refused.min(count), Relaxed);
             self.counters.exported.fetch_add(count.saturating_sub(refused), Relaxed);

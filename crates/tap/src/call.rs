@@ -7,6 +7,7 @@ use std::time::{Instant, SystemTime};
 use http::response::Parts;
 use http::{HeaderMap, HeaderValue, Request, StatusCode, header};
 use tokenglass_client::{Body, ConnectTimings};
+use tokenglass_export::is_name;
 use tokenglass_stream::{Ending, Framing, Measurement, Meter, Outcome};
 
 use crate::Role;
@@ -15,7 +16,7 @@ use crate::headers::{self, SERVER_TIMING};
 use crate::model_paths::{self, PathId};
 use crate::prompt::PendingPrompt;
 use crate::proxy::Proxy;
-use crate::span::{Record, is_name};
+use crate::span::Record;
 use crate::standby::{FirstToken, Switch};
 use crate::trace::Trace;
 
@@ -155,6 +156,6 @@ impl Drop for Call {
             reply,
             switch: self.switch.take(),
         };
-        self.proxy.spans.push(record, self.prompt.clone());
+        self.proxy.spans.push((record, self.prompt.clone()));
     }
 }

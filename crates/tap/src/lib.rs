@@ -4,7 +4,6 @@
 
 mod call;
 mod counters;
-mod export;
 mod gunzip;
 mod headers;
 mod model_paths;
@@ -20,6 +19,6 @@ mod target;
 mod trace;
 mod websocket;
 
-pub use counters::SpanCounts;
 pub use serve::serve;
 pub use settings::{Role, Settings, StandbySettings};
+pub use tokenglass_export::SpanCounts;

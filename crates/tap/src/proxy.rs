@@ -10,11 +10,11 @@ use hyper::body::Incoming;
 use tokenglass_client::{Body, BoxError, Client, ClientError, Exchange};
 
 use crate::call::Call;
-use crate::export::SpanQueue;
 use crate::model_paths::ModelPaths;
 use crate::prompt::PromptReader;
 use crate::refusal::Refusal;
 use crate::reply::Reply;
+use crate::span::SpanQueue;
 use crate::standby::Standby;
 use crate::{Role, Settings, headers, target, websocket};
 
@@ -54,7 +54,7 @@ impl Proxy {
     ) -> Response<Body> {
         if request.uri().path() == METRICS_PATH {
             let of_standby = self.standby.as_deref().map(Standby::metrics);
-            return self.spans.counters.page(&of_standby.unwrap_or_default());
+            return crate::counters::page(&self.spans.counters, &of_standby.unwrap_or_default());
         }
         self.forward(request, peer).await.unwrap_or_else(Refusal::into_response)
     }

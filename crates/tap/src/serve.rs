@@ -11,11 +11,12 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto;
 use hyper_util::server::graceful::GracefulShutdown;
+use tokenglass_export::{Collector, Exporter};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-use crate::export::Exporter;
 use crate::proxy::Proxy;
+use crate::span::SpanWriter;
 use crate::{Settings, SpanCounts};
 
 /// Also how long an idle connection is kept: longer than common clients and proxies keep theirs.
@@ -33,7 +34,9 @@ pub async fn serve(
     stop: impl Future<Output = ()>,
     cut: impl Future<Output = ()>,
 ) -> SpanCounts {
-    let (exporter, spans) = Exporter::start(&settings);
+    let (endpoint, authorization) = (settings.collector.clone(), settings.authorization.clone());
+    let (exporter, spans) =
+        Exporter::start(Collector { endpoint, authorization }, SpanWriter::new(&settings));
     let proxy = Arc::new(Proxy::new(settings, spans));
     let mut builder = auto::Builder::new(TokioExecutor::new());
     builder.http1().timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);

@@ -3,26 +3,15 @@
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use http::StatusCode;
-use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
-use opentelemetry_proto::tonic::common::v1::any_value::Value;
-use opentelemetry_proto::tonic::common::v1::{AnyValue, InstrumentationScope, KeyValue};
-use opentelemetry_proto::tonic::resource::v1::Resource;
-use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
-use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, status};
 use tokenglass_client::{ConnectTimings, Endpoint};
+use tokenglass_export::{KeyValue, Origin, Span, SpanKind, Value, Writer};
+use tokenglass_export::{count, failure, ms, text, those_known};
 use tokenglass_stream::{Measurement, Outcome};
 
-use crate::prompt::Prompt;
+use crate::prompt::{PendingPrompt, Prompt};
 use crate::standby::{Reason, Switch};
 use crate::trace::Trace;
 use crate::{Role, Settings};
-
-const LONGEST_NAME: usize = 128;
-
-/// Anything longer is not a model's name. It might be content, and would swell the queue of spans.
-pub(crate) fn is_name(text: &impl AsRef<str>) -> bool {
-    text.as_ref().len() <= LONGEST_NAME
-}
 
 pub(crate) struct Record {
     pub trace: Trace,
@@ -55,6 +44,24 @@ pub(crate) struct SpanWriter {
     id: String,
 }
 
+pub(crate) type SpanQueue = tokenglass_export::SpanQueue<(Record, PendingPrompt)>;
+
+impl Writer for SpanWriter {
+    type Item = (Record, PendingPrompt);
+
+    fn origin(&self) -> Origin {
+        // As `service.instance.id`, it would pass for the backend process that served the turn.
+        let id = ("tap.id", text(Some(&self.id)));
+        let resource = those_known([("service.name", text(self.app.as_deref())), id]);
+        Origin { scope: "tokenglass.tap", resource }
+    }
+
+    async fn spans(&self, (record, prompt): Self::Item) -> Vec<Span> {
+        let call = self.span(&record, &prompt.get().await);
+        [call].into_iter().chain(attempts(&record)).collect()
+    }
+}
+
 impl SpanWriter {
     pub fn new(settings: &Settings) -> Self {
         let provider = |given: &Option<String>, upstream: &Endpoint| {
@@ -72,7 +79,7 @@ impl SpanWriter {
         }
     }
 
-    pub fn span(&self, record: &Record, prompt: &Prompt) -> Span {
+    fn span(&self, record: &Record, prompt: &Prompt) -> Span {
         let Record { trace, duration, reply, .. } = record;
         let has_failed = matches!(reply.outcome, Outcome::Error | Outcome::Truncated);
         Span {
@@ -87,23 +94,6 @@ impl SpanWriter {
             status: has_failed.then(failure),
             ..Default::default()
         }
-    }
-
-    pub fn request(&self, spans: Vec<Span>) -> ExportTraceServiceRequest {
-        // As `service.instance.id`, it would pass for the backend process that served the turn.
-        let id = ("tap.id", text(Some(&self.id)));
-        let attributes = those_known([("service.name", text(self.app.as_deref())), id]);
-        let scope = InstrumentationScope {
-            name: "tokenglass.tap".into(),
-            version: env!("CARGO_PKG_VERSION").into(),
-            ..Default::default()
-        };
-        let resource_spans = ResourceSpans {
-            resource: Some(Resource { attributes, ..Default::default() }),
-            scope_spans: vec![ScopeSpans { scope: Some(scope), spans, ..Default::default() }],
-            ..Default::default()
-        };
-        ExportTraceServiceRequest { resource_spans: vec![resource_spans] }
     }
 
     fn attributes(&self, record: &Record, prompt: &Prompt) -> Vec<KeyValue> {
@@ -152,7 +142,7 @@ impl SpanWriter {
 }
 
 /// A child for each attempt of a call that took two, which keeps the lost time out of prefill.
-pub(crate) fn attempts(record: &Record) -> Vec<Span> {
+fn attempts(record: &Record) -> Vec<Span> {
     let failures = record.switch.as_ref().map_or(&[][..], |switch| &switch.failures);
     let Some(first) = failures.first() else { return Vec::new() };
     let attempt = |from, to, status: Option<StatusCode>, has_failed: bool| Span {
@@ -179,30 +169,4 @@ pub(crate) fn attempts(record: &Record) -> Vec<Span> {
         }
     };
     vec![attempt(Duration::ZERO, switched, first.status, true), second]
-}
-
-fn failure() -> Status {
-    Status { code: status::StatusCode::Error.into(), ..Default::default() }
-}
-
-fn those_known(values: impl IntoIterator<Item = (&'static str, Option<Value>)>) -> Vec<KeyValue> {
-    let known = values.into_iter().filter(|(_, value)| value.is_some());
-    let pair = |(key, value): (&str, _)| KeyValue {
-        key: key.into(),
-        value: Some(AnyValue { value }),
-        ..Default::default()
-    };
-    known.map(pair).collect()
-}
-
-fn ms(duration: Option<Duration>) -> Option<Value> {
-    duration.map(|duration| Value::DoubleValue(duration.as_nanos() as f64 / 1e6))
-}
-
-fn count(number: Option<impl TryInto<i64>>) -> Option<Value> {
-    number?.try_into().ok().map(Value::IntValue)
-}
-
-fn text(name: Option<&str>) -> Option<Value> {
-    name.filter(is_name).map(|name| Value::StringValue(name.into()))
 }

@@ -12,10 +12,10 @@ use http::{Request, header};
 use http_body_util::BodyExt;
 use parking_lot::Mutex;
 use tokenglass_client::Body;
+use tokenglass_export::is_name;
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::Role;
-use crate::span::is_name;
 use copy::{Copy, Copying};
 use prefix::PrefixMemory;
 use request::ModelRequest;
