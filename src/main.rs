@@ -1,6 +1,7 @@
 //! The `tokenglass` command: arguments and output only.
 
 mod assets;
+mod collector;
 mod commands;
 mod listeners;
 mod status;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{agent, compare, demo, probe, rebuild, report, serve, tap};
+use commands::{agent, compare, demo, diagnose, probe, rebuild, report, serve, tap};
 
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
@@ -41,6 +42,8 @@ enum Command {
     Report(report::Options),
     /// Say what changed between two runs of the probe, and how surely
     Compare(compare::Options),
+    /// Say why the tail is slow, who is hit and when, from a running collector
+    Diagnose(diagnose::Options),
     /// Remake every turn from the stored evidence, on a running collector
     Rebuild(rebuild::Options),
 }
@@ -64,6 +67,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Probe(command) => probe::run(command).await,
         Command::Report(options) => report::run(options),
         Command::Compare(options) => compare::run(options),
+        Command::Diagnose(options) => diagnose::run(options).await.map(fine),
         Command::Rebuild(options) => rebuild::run(options).await.map(fine),
     }
 }

@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod compare;
 pub mod demo;
+pub mod diagnose;
 pub mod probe;
 pub mod rebuild;
 pub mod report;

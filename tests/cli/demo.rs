@@ -7,7 +7,7 @@ use serde_json::json;
 use tempfile::TempDir;
 use tokenglass_model::Timestamp;
 
-use crate::support::Running;
+use crate::support::{Running, tokenglass};
 
 /// One test, because each fresh start simulates a whole week.
 #[tokio::test]
@@ -22,6 +22,12 @@ async fn the_history_stays_apart_from_real_data_and_a_restart_does_not_double_it
     let newest = "turns?from=-8d&limit=1";
     let first = demo.api().query(newest).await;
     assert!(first["total"].as_u64().unwrap() > 5000);
+    let diagnose = ["diagnose", "--from", "-7d", "--collector", &demo.urls[0]];
+    let findings =
+        String::from_utf8(tokenglass(&folder, &diagnose).output().unwrap().stdout).unwrap();
+    for expected in ["source:simulated", "TLS handshakes in region sg", "remedies.md#queueing"] {
+        assert!(findings.contains(expected), "{findings}");
+    }
     assert!(demo.stop(Signal::TERM).success());
 
     let demo = Running::start(&folder, &["demo", "--data", "data"]);

@@ -129,6 +129,11 @@ impl Table {
         self.columns().find(|column| column.dimension == *dimension)
     }
 
+    /// Users, or sessions where the app names none.
+    pub fn people(&self) -> Option<&Labels> {
+        self.column(&Dimension::User).or_else(|| self.column(&Dimension::Session))
+    }
+
     pub fn columns(&self) -> impl Iterator<Item = &Labels> {
         self.labels.iter().filter(|column| !column.codes.is_empty())
     }

@@ -17,6 +17,7 @@ mod histograms;
 mod label_cap;
 mod listen;
 mod operations;
+mod remedies;
 mod routes;
 mod traces;
 

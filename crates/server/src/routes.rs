@@ -27,6 +27,7 @@ pub fn router(collector: &Arc<Collector>) -> Router {
     let page = Router::new()
         .route("/api/v1/login", post(login::login))
         .route("/api/v1/logout", post(login::logout))
+        .route("/docs/remedies.md", get(crate::remedies::page))
         .fallback(assets::dashboard)
         .layer(CompressionLayer::new());
 

@@ -31,10 +31,17 @@ pub(super) fn gather(judge: &Judge, charges: &mut [Charge], least_lift: f64) {
     let mut worst: Vec<u32> = (1..counts.len() as u32).collect();
     worst.sort_by_key(|&code| Reverse(counts[code as usize]));
 
-    for only in worst.into_iter().take(MOST_INSTANCES).map(Some).chain([None]) {
+    // A rare stall is lost among all slow turns, and stands out among the slowest third of them.
+    let mut excesses: Vec<f64> =
+        charges.iter().filter(|own| is_open(own)).map(|own| own.excess).collect();
+    excesses.sort_unstable_by(f64::total_cmp);
+    let Some(&large) = excesses.get(excesses.len() * 2 / 3) else { return };
+
+    let scopes = worst.into_iter().take(MOST_INSTANCES).map(Some).chain([None]);
+    for (only, least) in scopes.flat_map(|only| [(only, 0.0), (only, large)]) {
         let is_searched = |row| only.is_none_or(|code| instance(row) == code);
         let mut is_hit = vec![false; table.len()];
-        for charge in charges.iter().filter(|charge| is_open(charge)) {
+        for charge in charges.iter().filter(|charge| is_open(charge) && charge.excess >= least) {
             is_hit[charge.row] = true;
         }
         let rows = judge.rows.iter().copied().filter(|&row| is_searched(row));

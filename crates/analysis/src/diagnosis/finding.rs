@@ -12,7 +12,7 @@ use super::parts::flip;
 use super::pattern::{DAY_MS, Label, Timing};
 use super::sample::median;
 use super::wording::{clock, comparison, moment, number, percent, rounded, seconds};
-use super::{Cause, Rule};
+use super::{Cause, Rule, Subject};
 use crate::{Labels, Quantile, Table};
 
 const EXAMPLES: usize = 3;
@@ -35,6 +35,7 @@ pub struct Finding {
     /// The turns of that segment and time that could have been.
     pub exposed: usize,
     /// The phase or figure that shows it, with its median in those turns and among their peers.
+    /// Where it is the diagnosed wait itself, these are of what its phases leave.
     pub part: Metric,
     pub value: f64,
     pub usual: f64,
@@ -64,8 +65,8 @@ impl When {
             Timing::Since { at, until, release } => {
                 Self::Since { at, until, release: release.map(text) }
             }
-            Timing::Release { at, release } => {
-                Self::Since { at, until: None, release: Some(text(release)) }
+            Timing::Release { at, until, release } => {
+                Self::Since { at, until, release: Some(text(release)) }
             }
             Timing::Daily(cycle) => {
                 let start = cycle.start.max(0.0) / 60_000.0;
@@ -131,11 +132,11 @@ impl Finding {
         };
         let people = (table.column(&Dimension::User).filter(|_| incident.hits_few_people))
             .map(|column| (people_in(column, &rows), people_in(column, &incident.exposed)));
-        finding.sentence = finding.in_words(people);
+        finding.sentence = finding.in_words(judge.subject, people);
         finding
     }
 
-    fn in_words(&self, people: Option<(f64, f64)>) -> String {
+    fn in_words(&self, subject: &Subject, people: Option<(f64, f64)>) -> String {
         let labels: Vec<String> =
             self.segment.iter().map(|(name, text)| format!("{name} {text}")).collect();
         let who = match people {
@@ -155,7 +156,7 @@ impl Finding {
                 percent(self.value)
             );
         }
-        let figures = comparison(self.part, self.value, self.usual, "the usual");
+        let figures = comparison(subject, self.part, self.value, self.usual, "the usual");
         format!(
             "{} of the slow time is {}{who}{when}: {figures}.",
             percent(self.share),

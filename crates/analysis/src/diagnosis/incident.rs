@@ -24,6 +24,7 @@ const TAILS: [f64; 5] = [0.05, 0.02, 0.005, 0.001, 0.0001];
 const SHIFT: f64 = 2.0;
 /// Some utterances are cut in two under any endpointer. Above this share, it is a finding by itself.
 const ORDINARY_SPLIT_RATE: f64 = 0.1;
+const ORDINARY_SLOW_SPLITS: f64 = 0.01;
 const LEAST_SPLIT_RATE: f64 = 0.05;
 /// One person's hits gather this much where few people bear a cause.
 const FEW_PEOPLE_CLUSTERING: f64 = 2.0;
@@ -141,7 +142,12 @@ impl<'a> Incident<'a> {
         let is_above = |share| is_significant(surprise(hits, count, share), 1.0);
         match rule {
             Rule::Split if has_pattern => hits >= LEAST_SPLIT_RATE * count,
-            Rule::Split => is_above(ORDINARY_SPLIT_RATE),
+            Rule::Split => {
+                let slow = self.charges.iter().filter(|charge| charge.excess > 0.0).count() as f64;
+                is_above(ORDINARY_SPLIT_RATE)
+                    || is_significant(surprise(slow, count, ORDINARY_SLOW_SPLITS), 1.0)
+            }
+            Rule::WeakNetwork if self.hits_few_people => is_above(stragglers(Rule::BadNetwork)),
             _ if rule.proof() == Proof::Reported => is_above(stragglers(rule)),
             _ if has_pattern && (2.0 * hits >= count || self.is_shifted(judge, &self.exposed)) => {
                 true

@@ -6,6 +6,7 @@
 mod cause;
 mod chance;
 mod clockwork;
+mod coincidence;
 mod finding;
 mod incident;
 mod judge;
@@ -55,7 +56,7 @@ pub struct Diagnosis {
 /// The dimensions that a table needs, besides the apps' own tags.
 pub fn dimensions_for_diagnosis() -> Vec<Dimension> {
     use Dimension::*;
-    [pattern::SEGMENTS, &[Release, ServerBasis, ColdStart, Status, Outcome]].concat()
+    [pattern::SEGMENTS, &[Kind, Release, Session, ServerBasis, ColdStart, Status, Outcome]].concat()
 }
 
 pub fn diagnose(table: &Table, subject: &Subject) -> Diagnosis {
@@ -65,7 +66,7 @@ pub fn diagnose(table: &Table, subject: &Subject) -> Diagnosis {
     let slow_turns = charges.chunk_by(|a, b| a.row == b.row).count();
     let all_excess = incident::excess(&charges);
     clockwork::gather(&judge, &mut charges, incident::LEAST_LIFT);
-    if subject.counts_splits() {
+    if subject.counts_splits() || charges.iter().any(|charge| charge.rule == Rule::Split) {
         charges.extend(splits(table));
         charges.sort_by_key(|charge| charge.row);
     }
@@ -77,10 +78,18 @@ pub fn diagnose(table: &Table, subject: &Subject) -> Diagnosis {
         let key = (cause, (cause == Cause::Unexplained).then_some(charge.rule));
         by_cause.entry(key).or_default().push(charge);
     }
-    let mut findings: Vec<Finding> = (by_cause.into_values())
-        .flat_map(|charges| incident::incidents(&judge, charges, LEAST_SHARE * all_excess))
-        .map(|incident| Finding::of(&judge, &incident, all_excess))
-        .collect();
+    let mut findings = Vec::new();
+    // Queueing is the first cause, so it comes before the misses that it reclaims.
+    while let Some(((cause, _), charges)) = by_cause.pop_first() {
+        for mut incident in incident::incidents(&judge, charges, LEAST_SHARE * all_excess) {
+            if cause == Cause::Queueing
+                && let Some(misses) = by_cause.get_mut(&(Cause::CacheMiss, None))
+            {
+                coincidence::reclaim(table, &mut incident, misses);
+            }
+            findings.push(Finding::of(&judge, &incident, all_excess));
+        }
+    }
     findings.sort_by(|a, b| b.share.total_cmp(&a.share));
 
     Diagnosis {
@@ -103,7 +112,10 @@ fn splits(table: &Table) -> impl Iterator<Item = Charge> {
 }
 
 fn unfinished(table: &Table, metric: Metric) -> usize {
-    let without = (0..table.len()).filter(|&row| table.figure(row, metric).is_none());
+    let could_have =
+        |row| metric.kind().is_none_or(|kind| table.label(row, &Dimension::Kind) == Some(kind));
+    let without =
+        (0..table.len()).filter(|&row| table.figure(row, metric).is_none() && could_have(row));
     let outcomes = without.filter_map(|row| table.label(row, &Dimension::Outcome));
     outcomes.filter(|&outcome| outcome != Outcome::Ok.name()).count()
 }

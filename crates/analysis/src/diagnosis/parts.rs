@@ -26,6 +26,7 @@ const SIGNS: &[Metric] = &[
     Retries,
     RateLimited,
     GapP50,
+    GapMax,
     LongTaskMax,
     StallNetwork,
     StallMainThread,
@@ -87,6 +88,10 @@ impl Subject {
         let named = &self.parts[..self.parts.len() - 1];
         let taken: f64 = named.iter().filter_map(|&part| table.figure(row, part)).sum();
         Some((self.whole(table, row)? - taken).max(0.0))
+    }
+
+    pub(super) fn is_rest(&self, part: Metric) -> bool {
+        part == self.metric && self.parts.len() > 1
     }
 
     /// Whether utterances that were cut in two belong in its diagnosis.

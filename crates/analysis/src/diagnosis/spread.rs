@@ -21,6 +21,8 @@ pub(super) struct Spread {
     pub usual: f64,
     /// Ordinary spread ends here.
     pub fence: f64,
+    /// Where it would end if the peers were all alike.
+    pub least_fence: f64,
     deviation: f64,
     /// Keeps the logarithms of tiny values from counting as a wide spread.
     offset: f64,
@@ -49,7 +51,8 @@ impl Spread {
         let is_ordinary = |spread: &Self| {
             skipped < present.len() || spread.usual <= guide.usual + guide.least_excess
         };
-        among_present.filter(is_ordinary).or(Some(Self::of_guide(guide)))
+        let by_guide = Self { usual: values[skipped / 2], ..Self::of_guide(guide) };
+        Some(among_present.filter(is_ordinary).unwrap_or(by_guide))
     }
 
     fn of_sorted(values: &[f64], guide: &Guide) -> Self {
@@ -64,7 +67,8 @@ impl Spread {
     fn new(usual: f64, deviation: f64, guide: &Guide) -> Self {
         let offset = offset(guide);
         let fence = (usual + offset) * (FENCE_DEVIATIONS * deviation).exp() - offset;
-        Self { usual, fence: fence.max(usual + guide.least_excess), deviation, offset }
+        let least_fence = usual + guide.least_excess;
+        Self { usual, fence: fence.max(least_fence), least_fence, deviation, offset }
     }
 
     /// What `value` would be among peers whose usual value is `usual`.
@@ -101,13 +105,15 @@ fn fast_group(logs: &[f64], least_excess: f64) -> &[f64] {
         let share = cut as f64 / count;
         let (fast, slow) = (fast_sum / cut as f64, (sum - fast_sum) / (count - cut as f64));
         let between = share * (1.0 - share) * (slow - fast).powi(2);
-        if share >= SMALLEST_FAST_SHARE && between > best_between {
+        if between > best_between {
             (best_between, best) = (between, Some((cut, fast, slow)));
         }
     }
     let within = (variance - best_between).max(0.0).sqrt();
-    let separate = best.filter(|&(_, fast, slow)| {
-        slow - fast > SEPARATE_DEVIATIONS * within && slow.exp() - fast.exp() >= least_excess
+    let separate = best.filter(|&(cut, fast, slow)| {
+        cut as f64 >= SMALLEST_FAST_SHARE * count
+            && slow - fast > SEPARATE_DEVIATIONS * within
+            && slow.exp() - fast.exp() >= least_excess
     });
     separate.map_or(logs, |(cut, ..)| &logs[..cut])
 }

@@ -147,7 +147,7 @@ impl TurnVerdict {
         let peers = judge.peers_of(row, part).filter(|_| against == Against::Peers);
 
         let basis = if peers.is_some() { "the usual" } else { "a default of" };
-        let figures = comparison(part, flip(part, size), flip(part, usual), basis);
+        let figures = comparison(judge.subject, part, flip(part, size), flip(part, usual), basis);
         let sentence = if WAITS.contains(&metric) {
             format!(
                 "{} of the wait is {}: {figures}.",
@@ -158,10 +158,8 @@ impl TurnVerdict {
             format!("What made the reply uneven is {}: {figures}.", rule.subject())
         };
 
-        let of_parts = charges.iter().map(|own| Support {
-            metric: own.part,
-            value: rounded(own.size),
-            usual: Some(rounded(own.usual)),
+        let of_parts = charges.iter().filter(|own| !judge.subject.is_rest(own.part)).map(|own| {
+            Support { metric: own.part, value: rounded(own.size), usual: Some(rounded(own.usual)) }
         });
         let signs =
             rule.evidence().iter().filter(|&&sign| charges.iter().all(|own| own.part != sign));

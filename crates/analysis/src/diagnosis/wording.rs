@@ -2,6 +2,8 @@
 
 use tokenglass_model::{Metric, Timestamp, Unit};
 
+use super::Subject;
+
 pub fn figure(value: f64, metric: Metric) -> String {
     match metric.unit() {
         Unit::Ms => format!("{} ms", number(value)),
@@ -11,11 +13,19 @@ pub fn figure(value: f64, metric: Metric) -> String {
     }
 }
 
-/// "Queue 1,200 ms against the usual 60 ms", with the title in lower case unless it is an acronym.
-pub(super) fn comparison(part: Metric, value: f64, usual: f64, basis: &str) -> String {
-    let title = part.title();
-    let is_acronym = title.chars().nth(1).is_some_and(char::is_uppercase);
-    let title = if is_acronym { title.into() } else { title[..1].to_lowercase() + &title[1..] };
+/// As in "queue 1,200 ms against the usual 60 ms".
+pub(super) fn comparison(
+    subject: &Subject,
+    part: Metric,
+    value: f64,
+    usual: f64,
+    basis: &str,
+) -> String {
+    let title = match part.title() {
+        _ if subject.is_rest(part) => "the remainder".into(),
+        acronym if acronym.chars().nth(1).is_some_and(char::is_uppercase) => acronym.into(),
+        title => title[..1].to_lowercase() + &title[1..],
+    };
     format!("{title} {} against {basis} {}", figure(value, part), figure(usual, part))
 }
 

@@ -1,7 +1,5 @@
 //! Simulated traffic for the demo's dashboard. Every turn has `source=simulated`.
 
-mod dice;
-mod people;
 mod spans;
 mod streaming;
 mod voice;
@@ -10,6 +8,7 @@ mod wait;
 use std::f64::consts::TAU;
 
 use tokenglass_model::{Evidence, Timestamp};
+use tokenglass_simulator::{dice, people};
 
 use dice::Dice;
 

@@ -59,7 +59,8 @@ pub fn turn(started_at: Timestamp, dice: &mut Dice) -> ClientReport {
         return report;
     }
 
-    let has_slow_renderer = release % 2 == 1 && person.device.class == "low";
+    let has_slow_renderer =
+        release % 2 == 1 && (person.device.class, person.device.os) == ("low", "Android");
     let think =
         if feature == "search" && dice.chance(0.15) { dice.around(700.0, 0.4) } else { 0.0 };
     let dom = first_output + think + dice.around(4.0 * slowness, 0.5);

@@ -8,6 +8,7 @@ mod beacons;
 mod budgets;
 mod comparing;
 mod config;
+mod diagnosis;
 mod exports;
 mod grpc;
 mod histograms;

@@ -12,3 +12,4 @@ mod embedded;
 mod listings;
 mod spans;
 mod support;
+mod tables;

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { use } from "react";
 import type { Params } from "../address/params";
+import type { Diagnosis, FeltSlowList, Verdicts } from "../diagnosis/types";
 import { KindContext, NarrowingContext, narrowed } from "../scope/narrowing";
 import { scopeParams, useScope } from "../scope/scope";
 import { get } from "./request";
@@ -30,13 +31,15 @@ export function useStatus() {
 }
 
 export const useCatalogueQuery = () => useData<Catalogue>("catalogue");
-export const useTurn = (id: string) => useData<TurnDetail>(`turns/${id}`);
+export const useTurn = (id: string) => useData<TurnDetail & Verdicts>(`turns/${id}`);
 
 export const useSummary = (params: Params, only?: string[]) =>
   useScoped<Summary>("summary", params, only);
 export const useSeries = (metric: string) => useScoped<Series>("series", { metric });
 export const useHistogram = (metric: string) => useScoped<Histogram>("histogram", { metric });
 export const usePhases = (metric: string) => useScoped<Phases>("phases", { metric });
+export const useDiagnosis = (metric: string) => useScoped<Diagnosis>("diagnosis", { metric });
+export const useFeltSlow = (params: Params) => useScoped<FeltSlowList>("felt_slow", params);
 export const useTurns = (params: Params, only?: string[]) =>
   useScoped<TurnList>("turns", params, only);
 

@@ -4,6 +4,8 @@ import { useCatalogue } from "../api/catalogue";
 import type { Metric } from "../api/types";
 import { BASIS_METRICS, unpooledFilters, useBasesQuery } from "../backend/basis";
 import { pageTurnFilters, pageTurns, useWitnesses, type Witnesses } from "../backend/witnesses";
+import { FeltSlow } from "../diagnosis/FeltSlow";
+import { Findings } from "../diagnosis/Findings";
 import { useCountOfKind, useIsKindAllowed } from "../scope/kinds";
 import { NoMatches } from "../scope/NoMatches";
 import { KindContext, NarrowingContext } from "../scope/narrowing";
@@ -53,15 +55,18 @@ function NoChat() {
 /** A server-only turn may be the other half of a page's, so none of them counts here. */
 function PagePanels({ witnesses }: { witnesses: Witnesses }) {
   const metric = useAddress().params.get("metric") || USER;
-  const choices = useCatalogue().group("wait");
+  const { group } = useCatalogue();
+  const choices = group("wait");
   return (
     <NarrowingContext value={pageTurnFilters(witnesses)}>
+      <Findings metric={USER} choices={[...choices, ...group("smoothness")]} />
       <div className="columns overview-lead">
         <TheWait />
         <WhereTimeGoes />
       </div>
       <Charts metric={metric} choices={choices} />
       <Smoothness />
+      <FeltSlow />
       <Breakdown metric={metric} usualDimension="device" />
       <Joined witnesses={witnesses} />
     </NarrowingContext>
@@ -77,6 +82,7 @@ function BackendPanels() {
   const unpooled = unpooledFilters(data);
   return (
     <>
+      <Findings metric={BACKEND} choices={choices} />
       <div className="columns overview-lead">
         <BackendWait />
         <NarrowingContext value={unpooled}>

@@ -6,6 +6,7 @@ import type { Status } from "../api/types";
 import { useLiveRefresh } from "../api/useLiveRefresh";
 import { BudgetsPage } from "../budgets/BudgetsPage";
 import { ComparePage } from "../compare/ComparePage";
+import { FeltSlowPage } from "../diagnosis/FeltSlow";
 import { OverviewPage } from "../overview/OverviewPage";
 import { Scoped } from "../scope/Scoped";
 import { SessionPage } from "../session/SessionPage";
@@ -42,6 +43,13 @@ function route(path: string, status: Status) {
     );
   }
   if (section === "session" && !id) return <SessionPage />;
+  if (section === "felt-slow" && !id) {
+    return (
+      <Scoped status={status}>
+        <FeltSlowPage />
+      </Scoped>
+    );
+  }
   if (section === "turns" && !id) {
     return (
       <Scoped status={status}>

@@ -4,6 +4,8 @@ import { hasStatus } from "../api/request";
 import type { TurnDetail } from "../api/types";
 import { isServerOnly } from "../backend/witnesses";
 import { SourceContext } from "../csv/source";
+import { TurnVerdicts } from "../diagnosis/TurnVerdicts";
+import type { Verdicts } from "../diagnosis/types";
 import { formatMoment } from "../format/time";
 import { SimulatedNotice } from "../scope/SimulatedNotice";
 import { toSource, useScopeLinks } from "../scope/scope";
@@ -46,7 +48,7 @@ export function TurnPage({ id, traceUrl }: { id: string; traceUrl: string | null
   );
 }
 
-function Details({ turn, traceUrl }: { turn: TurnDetail; traceUrl: string | null }) {
+function Details({ turn, traceUrl }: { turn: TurnDetail & Verdicts; traceUrl: string | null }) {
   const { page } = useScopeLinks();
   const source = toSource(turn.dimensions.source);
   const sessionOf = useSessionLink();
@@ -69,6 +71,7 @@ function Details({ turn, traceUrl }: { turn: TurnDetail; traceUrl: string | null
         </div>
       </div>
       <TurnNotes turn={turn} />
+      <TurnVerdicts turn={turn} />
       <div className="columns turn-columns">
         <div className="stack">
           <WhereTimeWent turn={turn} />

@@ -1,6 +1,8 @@
 import { useAddress } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
 import { useSummaries } from "../api/queries";
+import { FeltSlow } from "../diagnosis/FeltSlow";
+import { Findings } from "../diagnosis/Findings";
 import { Breakdown } from "../overview/Breakdown";
 import { Charts } from "../overview/OverviewPage";
 import { WhereTimeGoes } from "../overview/WhereTimeGoes";
@@ -46,6 +48,7 @@ function Panels() {
     .filter(({ name }) => name !== "vad.split_rate");
   return (
     <>
+      <Findings metric={lead} choices={choices} />
       <div className="columns overview-lead">
         <TheSilence lead={lead} measured={measured} />
         <WhereTimeGoes metric={lead} />
@@ -53,6 +56,7 @@ function Panels() {
       <Stages />
       <Charts metric={metric} choices={choices} />
       <Breakdown metric={metric} usualDimension={lead === HEARD ? "region" : "model"} />
+      <FeltSlow />
       <Conversations />
     </>
   );

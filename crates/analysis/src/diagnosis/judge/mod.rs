@@ -11,8 +11,8 @@ use super::parts::{INNER, Subject, guide, is_the_backends, is_the_models};
 use super::spread::Spread;
 use crate::Table;
 use peers::Peers;
-use signs::Network;
 pub(super) use signs::missed_cache;
+use signs::{Link, Network};
 
 /// A part's excess must be at least this share of the usual whole to matter.
 const LEAST_SHARE_OF_WHOLE: f64 = 0.15;
@@ -73,49 +73,51 @@ impl<'a> Judge<'a> {
         Some((group.spreads[place]?, count))
     }
 
-    pub fn usual_whole(&self, row: usize) -> Option<f64> {
-        self.peers.of(row).whole.map(|spread| spread.usual)
-    }
-
     /// The charges of a row that has the metric. A turn that is not slow has none.
     pub fn charges(&self, row: usize, against: Against) -> Vec<Charge> {
         let group = self.peers.of(row);
-        let usual_whole = self.usual_whole(row).filter(|_| against == Against::Peers);
-        let whole = self.subject.whole(self.table, row).unwrap_or(0.0);
-        let has_parts = self.subject.parts.len() > 1;
-        let (least, room) = match usual_whole.filter(|_| has_parts) {
-            Some(usual) => (LEAST_SHARE_OF_WHOLE * usual, whole - usual),
-            None => (0.0, whole),
+        let of_peers = |place: usize| group.spreads[place].filter(|_| against == Against::Peers);
+        let measure = |place: usize| {
+            let (part, by_guide) = self.guides[place];
+            let size = self.subject.size(self.table, row, part).filter(|&size| size > 0.0)?;
+            let mut spread = of_peers(place).unwrap_or(by_guide);
+            // Round trips spread widely over the world, which does not make a weak one ordinary.
+            if is_on_the_way(part)
+                && size > spread.least_fence
+                && self.network.link(row) != Link::Fine
+            {
+                spread.fence = spread.least_fence;
+            }
+            Some(SlowPart { part, size, spread, excess: size - spread.usual })
         };
-        if room < least {
+
+        // Parts that were quicker than their peers' make up for some of the excess.
+        let named = self.subject.parts.len();
+        let (mut room, mut usual_whole, mut has_outlier) = (0.0, 0.0, false);
+        for (place, part) in (0..named).filter_map(|place| Some((place, measure(place)?))) {
+            let is_known = of_peers(place).is_some();
+            room += if is_known { part.excess } else { part.excess.max(0.0) };
+            usual_whole += if is_known { part.spread.usual } else { 0.0 };
+            has_outlier |= part.size > part.spread.fence;
+        }
+        let least = LEAST_SHARE_OF_WHOLE * usual_whole;
+        let inner_parts = || (named..self.guides.len()).filter_map(measure);
+        if room <= least || !(has_outlier || inner_parts().any(|own| own.size > own.spread.fence)) {
             return Vec::new();
         }
 
-        let measure = |place: usize| {
-            let (part, guide) = self.guides[place];
-            let spread =
-                group.spreads[place].filter(|_| against == Against::Peers).unwrap_or(guide);
-            let size = self.subject.size(self.table, row, part)?;
-            (size > spread.usual).then_some(SlowPart {
-                part,
-                size,
-                spread,
-                excess: size - spread.usual,
-            })
-        };
         let is_slow = |part: &SlowPart| {
             part.spread.usual + part.excess > part.spread.fence && part.excess >= least
         };
-        let named = self.subject.parts.len();
-        let mut parts: Vec<SlowPart> = (0..named).filter_map(measure).collect();
+        let mut parts: Vec<SlowPart> =
+            (0..named).filter_map(measure).filter(|own| own.excess > 0.0).collect();
         let mut slow = Vec::new();
-        for mut inner in (named..self.guides.len()).filter_map(measure).filter(is_slow) {
+        for mut inner in inner_parts().filter(is_slow) {
             inner.excess = take(inner.excess, &mut parts, |outer| holds(outer, inner.part));
             slow.extend(Some(inner).filter(is_slow));
         }
         slow.extend(parts.into_iter().filter(is_slow));
 
-        // Parts that were quicker than usual made up for some of the excess.
         let scale = (room / slow.iter().map(|part| part.excess).sum::<f64>()).min(1.0);
         let charge = |part: SlowPart| {
             let (rule, usual, excess) =
@@ -124,6 +126,11 @@ impl<'a> Judge<'a> {
         };
         slow.into_iter().filter_map(charge).collect()
     }
+}
+
+fn is_on_the_way(part: Metric) -> bool {
+    use Metric::*;
+    matches!(part, ConnectTcp | ConnectTls | PhaseTransit | VoiceNetwork | AudioUpstreamRtt)
 }
 
 fn holds(outer: Metric, inner: Metric) -> bool {

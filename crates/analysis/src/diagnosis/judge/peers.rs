@@ -27,7 +27,6 @@ pub(super) struct Group {
     pub rows_of_app: usize,
     /// In the order of the subject's parts and then the inner figures.
     pub spreads: Vec<Option<Spread>>,
-    pub whole: Option<Spread>,
     pub prompts: Prompts,
 }
 
@@ -70,12 +69,9 @@ impl Peers {
                     },
                 )
                 .collect();
-            let sample = || evenly(&group.rows, MOST_FITTED);
-            let wholes = sample().filter_map(|row| subject.whole(table, row));
-            group.whole = Spread::fit(wholes.collect(), &guide(subject.metric));
             let prefill = parts().zip(&group.spreads).find(|&(part, _)| is_prefill(part));
             if let Some((part, Some(spread))) = prefill {
-                group.prompts = Prompts::new(table, sample(), part, spread);
+                group.prompts = Prompts::new(table, evenly(&group.rows, MOST_FITTED), part, spread);
             }
         }
         Self { group_of, groups }

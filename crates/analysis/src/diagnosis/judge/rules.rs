@@ -44,7 +44,8 @@ impl Judge<'_> {
             ConnectTls | PhaseConnect => within_round_trips.unwrap_or(Rule::Tls),
             ConnectDns => within_round_trips.unwrap_or(Rule::Dns),
             ConnectOther => within_round_trips.unwrap_or(Rule::SetUp),
-            PhaseQueue | LlmQueue => backend.unwrap_or(Rule::Queue),
+            PhaseQueue => backend.unwrap_or(Rule::Queue),
+            LlmQueue => Rule::Queue,
             _ if is_prefill(part) => return backend.or_else(|| self.prefill_rule(row, slow)),
             PhaseTransit => clumps.or(cold).or(network).unwrap_or(Rule::NoRoundTrip),
             PhaseWait | VoiceWait | Waited => (backend.or(within_round_trips))
@@ -75,12 +76,12 @@ impl Judge<'_> {
             _ if part.group() == MetricGroup::Audio => network.unwrap_or(Rule::NoRoundTrip),
 
             Total | LlmLastToken | TimePerToken => backend.unwrap_or(Rule::SlowStream),
-            StallNetwork => clumps.or(network).unwrap_or(Rule::SlowStream),
+            StallNetwork => network.or(clumps).unwrap_or(Rule::SlowStream),
             GapP50 | GapP95 | GapMax | GapStddev | PaintGapP95 | PaintGapMax => {
                 let own_stalls = figure(StallMainThread);
                 let was_busy = own_stalls > figure(StallNetwork)
                     || (figure(StallNetwork) == 0.0 && figure(LongTaskMax) >= slow.excess / 2.0);
-                was_busy.then_some(Rule::Render).or(clumps).or(network).unwrap_or(Rule::SlowStream)
+                was_busy.then_some(Rule::Render).or(network).or(clumps).unwrap_or(Rule::SlowStream)
             }
             LongTaskMax | LongTaskTotal if figure(PhaseInput) >= slow.excess / 2.0 => Rule::Input,
             _ if part.group() == MetricGroup::Smoothness => Rule::Render,

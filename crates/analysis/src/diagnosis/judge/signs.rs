@@ -17,8 +17,8 @@ const WEAK_LOSS: f64 = 0.01;
 const WEAK_NETWORKS: [&str; 3] = ["slow-2g", "2g", "3g"];
 /// No model writes a token in less, so tokens that come closer together were held back.
 const CLUMPED_GAP_MS: f64 = 1.0;
-const STALL_MS: f64 = 200.0;
-const TOKENS_PER_CLUMP: f64 = 8.0;
+/// Between stalls that recur, tokens this close together had been written during them.
+const BURST_GAP_MS: f64 = 4.0;
 const FEWEST_TOKENS: f64 = 20.0;
 const CHARS_PER_TOKEN: f64 = 4.0;
 
@@ -69,12 +69,13 @@ pub(super) fn came_in_clumps(table: &Table, row: usize) -> bool {
         return false;
     }
     let streamed = figure(Metric::Total).zip(figure(Metric::TtftCallback));
-    let per_token = streamed.zip(tokens).map(|((end, start), tokens)| (end - start) / tokens);
-    let gap = figure(Metric::GapP50);
-    gap.into_iter().chain(per_token).any(|ms| ms < CLUMPED_GAP_MS)
-        || gap
-            .zip(per_token)
-            .is_some_and(|(gap, ms)| gap >= STALL_MS && gap >= TOKENS_PER_CLUMP * ms)
+    let per_token = |idle: f64| {
+        streamed.zip(tokens).map(|((end, start), tokens)| (end - start - idle) / tokens)
+    };
+    let stalls = figure(Metric::StallNetwork).zip(figure(Metric::GapMax));
+    let recurring = stalls.filter(|&(stalled, longest)| stalled > 1.5 * longest);
+    figure(Metric::GapP50).into_iter().chain(per_token(0.0)).any(|ms| ms < CLUMPED_GAP_MS)
+        || recurring.and_then(|(stalled, _)| per_token(stalled)).is_some_and(|ms| ms < BURST_GAP_MS)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,27 +89,31 @@ pub(super) enum Link {
 /// Round trips, which a page sees only when it opens a connection.
 pub(super) struct Network<'a> {
     table: &'a Table,
-    people: Option<&'a Labels>,
-    /// By person: the median time that opening a connection took.
-    round_trips: Vec<Option<f64>>,
+    /// By row: how long the person's latest connection took to open.
+    round_trips: Vec<Option<f32>>,
 }
 
 impl<'a> Network<'a> {
     pub fn new(table: &'a Table) -> Self {
-        let people = table.column(&Dimension::User);
-        let mut seen = vec![Vec::new(); people.map_or(0, Labels::code_count)];
-        if let Some(people) = people {
-            for row in (0..table.len()).filter(|&row| people.code(row) != Labels::NONE) {
-                seen[people.code(row) as usize].extend(own_round_trip(table, row));
+        let people = table.people();
+        let mut latest = vec![None; people.map_or(1, Labels::code_count)];
+        let of_row = |row| {
+            // Opening a TCP connection takes one round trip. A reused one shows none.
+            let own =
+                table.figure(row, Metric::ConnectTcp).filter(|&ms| ms > 0.0).map(|ms| ms as f32);
+            match people.map_or(Labels::NONE, |people| people.code(row)) {
+                Labels::NONE => own,
+                person => {
+                    latest[person as usize] = own.or(latest[person as usize]);
+                    latest[person as usize]
+                }
             }
-        }
-        Self { table, people, round_trips: seen.into_iter().map(median).collect() }
+        };
+        Self { table, round_trips: (0..table.len()).map(of_row).collect() }
     }
 
     pub fn round_trip(&self, row: usize) -> Option<f64> {
-        (self.table.figure(row, Metric::AudioUpstreamRtt))
-            .or(own_round_trip(self.table, row))
-            .or_else(|| self.round_trips[self.people?.code(row) as usize])
+        self.table.figure(row, Metric::AudioUpstreamRtt).or(self.round_trips[row].map(f64::from))
     }
 
     pub fn link(&self, row: usize) -> Link {
@@ -126,9 +131,4 @@ impl<'a> Network<'a> {
             Link::Fine
         }
     }
-}
-
-/// Opening a TCP connection takes one round trip. A reused one shows none.
-fn own_round_trip(table: &Table, row: usize) -> Option<f64> {
-    table.figure(row, Metric::ConnectTcp).filter(|&ms| ms > 0.0)
 }

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use tokenglass_model::Dimension;
-
 use crate::diagnosis::chance::divergence;
 use crate::diagnosis::sample::evenly;
 use crate::{Labels, Table};
@@ -71,7 +69,7 @@ impl<'a> Cases<'a> {
 
     fn of(table: &'a Table, all: Vec<Case>, weights: Tally, least_lift: f64) -> Self {
         let total = Tally::of(&all);
-        let people = table.column(&Dimension::User);
+        let people = table.people();
         let clustering = people.map_or(1.0, |people| clustering(&all, total, people));
         Self { table, all, total, clustering, weights, least_lift }
     }

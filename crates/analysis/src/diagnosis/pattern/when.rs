@@ -16,6 +16,8 @@ const LONGEST_DUTY: f64 = 0.5;
 const ENDED_SURPRISE: f64 = 7.0;
 /// An incident began with a release if the release's turns began this near to its first hit.
 const NEAR_CASES: usize = 10;
+/// A release is gone once this many of its turns were due, and none came.
+const GONE_CASES: f64 = 20.0;
 
 #[derive(Clone, Copy)]
 pub(in crate::diagnosis) enum Timing<'a> {
@@ -27,6 +29,7 @@ pub(in crate::diagnosis) enum Timing<'a> {
     /// Only the turns of one release, which may run beside others.
     Release {
         at: Timestamp,
+        until: Option<Timestamp>,
         release: Label<'a>,
     },
     Daily(Cycle),
@@ -105,8 +108,12 @@ fn release<'a>(cases: &Cases<'a>) -> Option<Candidate<'a>> {
     let column = cases.table.column(&Dimension::Release)?;
     let best = best_label(cases, &cases.all, column)?;
     let first = cases.all.iter().find(|case| best.label.contains(case.row))?;
+    let after = cases.all.iter().rev().position(|case| best.label.contains(case.row))?;
+    let is_withdrawn = after as f64 * best.inside.count() / cases.total.count() >= GONE_CASES;
+    let until =
+        is_withdrawn.then(|| Timestamp(cases.time(&cases.all[cases.all.len() - 1 - after])));
     Some(Candidate {
-        timing: Timing::Release { at: Timestamp(cases.time(first)), release: best.label },
+        timing: Timing::Release { at: Timestamp(cases.time(first)), until, release: best.label },
         inside: best.inside,
         surprise: best.surprise,
         comparisons: column.code_count() as f64,

@@ -2,7 +2,7 @@
 
 use tokenglass_model::{Dimension, Dimensions};
 
-use super::dice::Dice;
+use crate::dice::Dice;
 
 const PEOPLE: f64 = 900.0;
 
@@ -30,12 +30,14 @@ const fn device(
 
 const DEVICES: &[(f64, Device)] = &[
     (0.20, device("high", "macOS", "Chrome", "Apple M2", Some("8"), 1.0)),
-    (0.26, device("mid", "Windows", "Chrome", "Intel(R) UHD Graphics 620", Some("8"), 1.8)),
+    (0.05, device("low", "Windows", "Chrome", "Intel(R) UHD Graphics 600", Some("2"), 4.0)),
+    (0.21, device("mid", "Windows", "Chrome", "Intel(R) UHD Graphics 620", Some("8"), 1.8)),
     (0.08, device("high", "Windows", "Edge", "NVIDIA GeForce RTX 3060", Some("8"), 1.1)),
     (0.05, device("mid", "Linux", "Firefox", "Intel(R) HD Graphics", None, 1.6)),
     (0.16, device("mid", "iOS", "Safari", "Apple GPU", None, 1.5)),
     (0.15, device("mid", "Android", "Chrome", "Adreno (TM) 642L", Some("4"), 2.8)),
-    (0.10, device("low", "Android", "Chrome", "Mali-G52 MC2", Some("2"), 5.5)),
+    (0.06, device("low", "Android", "Chrome", "Mali-G52 MC2", Some("2"), 5.5)),
+    (0.04, device("low", "Android", "Chrome", "PowerVR Rogue GE8320", Some("1"), 6.0)),
 ];
 
 /// Each with its round trip in milliseconds.

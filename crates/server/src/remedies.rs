@@ -1,0 +1,19 @@
+//! Serves the manual's page of remedies, so that a finding's link works without the internet.
+
+use axum::response::Html;
+
+const MARKDOWN: &str = include_str!("../../../docs/remedies.md");
+
+/// The Markdown as it is written, with an anchor at each heading.
+pub(crate) async fn page() -> Html<String> {
+    let text = MARKDOWN.replace('&', "&amp;").replace('<', "&lt;");
+    let lines = text.lines().map(|line| match line.strip_prefix("### ") {
+        Some(name) => format!("<b id=\"{name}\">{line}</b>\n"),
+        None => format!("{line}\n"),
+    });
+    let body: String = lines.collect();
+    Html(format!(
+        "<!doctype html><html lang=en><meta name=color-scheme content='light dark'>\
+         <title>Remedies · Tokenglass</title><pre>{body}</pre>"
+    ))
+}
