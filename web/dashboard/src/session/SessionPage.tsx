@@ -68,7 +68,7 @@ function Details({ id, turns, isCutShort }: { id: string; turns: Turn[]; isCutSh
       )}
       <Panel
         title="Timeline"
-        lead="Each bar stands where a wait began, and is as tall as it was long."
+        lead="Each bar stands where a wait began, and is as tall as it was long. A ring is a turn without a measured wait."
       >
         <SessionTimeline turns={turns} origin={first.started_at} />
         <SessionTurns turns={turns} origin={first.started_at} />

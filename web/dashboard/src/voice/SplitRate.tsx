@@ -35,6 +35,12 @@ export function SplitRate() {
         }}
       </Loaded>
       <p className="note">A shorter wait is no gain if this rises with it.</p>
+      {filters.length > 0 && (
+        <p className="note few-note">
+          Only the agent reports most split turns, so a filter on what only the page knows, such as
+          the browser, hides them.
+        </p>
+      )}
     </section>
   );
 }
