@@ -54,14 +54,17 @@ impl Summary {
         let bands = breakdown(&turns, lead);
         let phases = |band: Option<Band>| band.map_or_else(Vec::new, |band| band.phases);
         let failures = run.failures(kind);
+        // The leading wait has a row even where every round failed.
+        let mut metrics: Vec<Row> = (Metric::ALL.iter().map(|metric| Row::new(*metric, &measured)))
+            .filter(|row| row.n > 0 || (row.metric == lead && failures.of > 0))
+            .collect();
+        // In the catalogue, a voice turn's own metrics follow those that it shares with chat.
+        metrics.sort_by_key(|row| !row.metric.is_of_voice());
         Self {
             rounds: failures.of,
             failures: failures.failed,
             errors,
-            // The leading wait has a row even where every round failed.
-            metrics: (Metric::ALL.iter().map(|metric| Row::new(*metric, &measured)))
-                .filter(|row| row.n > 0 || (row.metric == lead && failures.of > 0))
-                .collect(),
+            metrics,
             typical_phases: phases(bands.typical),
             slow_phases: phases(bands.slow.filter(|_| waits.len() >= Quantile::P95.needs())),
             histogram: fitted_histogram(&waits),
