@@ -65,9 +65,13 @@ mod tests {
         assert_eq!(traced.len(), bare.len());
         assert!(traced.iter().filter(|detail| detail.spans.len() == 3).count() > bare.len() / 2);
         for (traced, bare) in traced.iter().zip(&bare) {
-            let mut metrics = traced.turn.metrics.clone();
-            metrics.remove(&Metric::ToolTime);
-            assert_eq!(metrics, bare.turn.metrics);
+            // Only spans can give this one, and voice turns have spans in both.
+            let [traced, bare] = [traced, bare].map(|detail| {
+                let mut metrics = detail.turn.metrics.clone();
+                metrics.remove(&Metric::ToolTime);
+                metrics
+            });
+            assert_eq!(traced, bare);
         }
     }
 }
