@@ -12,6 +12,7 @@ use super::rule::Proof;
 use super::sample::{evenly, median};
 use super::spread::{Spread, is_skipped};
 use super::{Cause, Rule};
+use crate::Labels;
 
 /// A pattern's turns are hit at least this many times as often as the rest.
 pub(super) const LEAST_LIFT: f64 = 3.0;
@@ -26,6 +27,9 @@ const SHIFT: f64 = 2.0;
 const ORDINARY_SPLIT_RATE: f64 = 0.1;
 const ORDINARY_SLOW_SPLITS: f64 = 0.01;
 const LEAST_SPLIT_RATE: f64 = 0.05;
+/// Any round trip spikes now and then, and a far region's passes for weak more often.
+const ORDINARY_SPIKES: f64 = 0.03;
+const ORDINARY_SPIKES_OF_SEGMENT: f64 = 0.12;
 /// One person's hits gather this much where few people bear a cause.
 const FEW_PEOPLE_CLUSTERING: f64 = 2.0;
 
@@ -147,7 +151,14 @@ impl<'a> Incident<'a> {
                 is_above(ORDINARY_SPLIT_RATE)
                     || is_significant(surprise(slow, count, ORDINARY_SLOW_SPLITS), 1.0)
             }
-            Rule::WeakNetwork if self.hits_few_people => is_above(stragglers(Rule::BadNetwork)),
+            Rule::WeakNetwork | Rule::BadNetwork => {
+                let lasting = self.on_lasting_weak_networks(judge) as f64;
+                is_significant(surprise(lasting, count, stragglers(Rule::BadNetwork)), 1.0)
+                    || match has_pattern {
+                        true => 2.0 * hits >= count || is_above(ORDINARY_SPIKES_OF_SEGMENT),
+                        false => is_above(ORDINARY_SPIKES),
+                    }
+            }
             _ if rule.proof() == Proof::Reported => is_above(stragglers(rule)),
             _ if has_pattern && (2.0 * hits >= count || self.is_shifted(judge, &self.exposed)) => {
                 true
@@ -159,6 +170,27 @@ impl<'a> Incident<'a> {
             }
             _ => self.outgrows_its_tail(judge),
         }
+    }
+
+    /// The hits that were no passing spike: with loss too, or of a person who is mostly hit.
+    fn on_lasting_weak_networks(&self, judge: &Judge) -> usize {
+        let people = judge.table.people();
+        let person = |row| people.map_or(Labels::NONE, |people| people.code(row)) as usize;
+        let by_person = |rows: &[usize]| {
+            let mut counts = vec![0; people.map_or(1, Labels::code_count)];
+            rows.iter().for_each(|&row| counts[person(row)] += 1);
+            counts
+        };
+        let (hits, turns) = (by_person(&self.rows()), by_person(&self.exposed));
+        let is_lasting = |charge: &Charge| {
+            let own = person(charge.row);
+            charge.rule == Rule::BadNetwork
+                || (own != Labels::NONE as usize
+                    && hits[own] >= 2
+                    && 3 * hits[own] >= 2 * turns[own])
+        };
+        let of_turns = self.charges.chunk_by(|a, b| a.row == b.row);
+        of_turns.filter(|charges| charges.iter().any(is_lasting)).count()
     }
 
     /// The leading part's size in `row`, on a scale on which `usual` is usual for every model.

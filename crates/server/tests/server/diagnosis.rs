@@ -70,7 +70,7 @@ async fn a_turn_without_peers_is_held_to_defaults_and_weak_evidence_names_no_cau
         (1500, json!({"phase.prefill": 1750}), "no_usage"),
         (1500, unknown, "no_backend"),
         (600, json!({}), "no_round_trip"),
-        (1200, json!({"connect.tcp": 620}), "bad_network"),
+        (1200, json!({"connect.tcp": 620}), "weak_network"),
         // A gateway held forty chunks back, and released them together.
         (1950, json!({"gap.p50": 0.1, "tokens.output": 40}), "clumps"),
     ] {

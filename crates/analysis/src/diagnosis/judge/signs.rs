@@ -12,7 +12,6 @@ const MISS_RATIO: f64 = 0.3;
 /// Misses explain nothing unless turns with one are slow this many times as often as the rest.
 const MISS_LIFT: f64 = 2.0;
 const WEAK_ROUND_TRIP_MS: f64 = 300.0;
-const BAD_ROUND_TRIP_MS: f64 = 500.0;
 const WEAK_LOSS: f64 = 0.01;
 const WEAK_NETWORKS: [&str; 3] = ["slow-2g", "2g", "3g"];
 /// No model writes a token in less, so tokens that come closer together were held back.
@@ -123,7 +122,7 @@ impl<'a> Network<'a> {
         let is_lossy = loss.is_some_and(|share| share > WEAK_LOSS);
         let estimate = self.table.label(row, &Dimension::Network);
         let is_called_weak = estimate.is_some_and(|label| WEAK_NETWORKS.contains(&label));
-        if round_trip > BAD_ROUND_TRIP_MS || (is_far && is_lossy) {
+        if is_far && is_lossy {
             Link::Bad
         } else if is_far || is_lossy || is_called_weak {
             Link::Weak
