@@ -18,6 +18,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::delays::time_of;
 
+const ID: &str = "simulated";
 const REPLY: &str = "I am only a simulation, so I hum the same answer whatever you ask. The silence \
 before it was real, and it was measured from your last word to my first sound. Plant a delay or \
 switch on a remedy, and then ask me again.";
@@ -62,11 +63,13 @@ pub async fn complete(
 
     let tokens = REPLY.as_bytes().chunks(TOKEN_BYTES).map(String::from_utf8_lossy);
     let usage = json!({"prompt_tokens": input, "completion_tokens": tokens.len(),
+                       "total_tokens": input + tokens.len(),
                        "prompt_tokens_details": {"cached_tokens": cached}});
-    let closing = json!({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage});
+    let closing = json!({"id": ID, "usage": usage,
+                         "choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]});
     let deltas = stream::iter(tokens.zip(0..)).then(move |(token, index)| async move {
         sleep_until(if index == 0 { first_at } else { rest_from + TOKEN_GAP * index }).await;
-        json!({"choices": [{"delta": {"content": token}}]}).to_string()
+        json!({"id": ID, "choices": [{"index": 0, "delta": {"content": token}}]}).to_string()
     });
     let frames = deltas.chain(stream::iter([closing.to_string(), "[DONE]".into()]));
     let events = frames.map(|data| Ok::<_, Infallible>(format!("data: {data}\n\n")));
