@@ -14,7 +14,11 @@ test("the packed SDK has types, and is safe to use during server-side rendering"
 
   const program = `import { init } from "tokenglass";
     import { createPacer } from "tokenglass/remedies";
+    import { initVoice } from "tokenglass/voice";
     void createPacer;
+    const voice = initVoice({ app: "shop", onTurn: (turn) => turn.marks.audible });
+    voice.ping(() => {})(1);
+    voice.stop();
     const glass = init({ endpoint: "http://localhost:4318", app: "shop", release: "1.4.0" });
     glass.setContext({ user: "u-1" });
     glass.startTurn().end();
