@@ -118,6 +118,6 @@ function useWorstTurnsLink({ where: { source, ...own }, metric, sign }: Budget) 
   return useScopeLinks().page(
     "/turns",
     { filters, source: toSource(source?.[0]) ?? scope.source },
-    { sort: metric, order: sign.startsWith(">") ? "asc" : undefined },
+    { kind: own.kind?.[0], sort: metric, order: sign.startsWith(">") ? "asc" : undefined },
   );
 }
