@@ -1,4 +1,4 @@
-import { createPcmReader, createResampler, type Pcm } from "./pcm";
+import { createPcmReader, createResampler, type Pcm } from "./pcm.js";
 
 export interface AudioQueueOptions {
   /** Of the audio that is pushed. */

@@ -1,4 +1,4 @@
-import { decode, type Encoded, encode, type Payload, sizeOf } from "./socket-wire";
+import { decode, type Encoded, encode, type Payload, sizeOf } from "./socket-wire.js";
 
 export type SocketState = "connecting" | "open" | "closed";
 
