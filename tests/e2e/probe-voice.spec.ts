@@ -62,6 +62,14 @@ test("a reply is timed from the end of speech, through Web Audio, an element or 
   expect(status).toBe(1);
 });
 
+test("a written reply is timed to its paint", async ({ probe }) => {
+  const options = ["--start", "#call", "--settle", "300ms", "--text", "main", "--rounds", "1"];
+  const { status, rounds } = await probe("way=text", options);
+  expect(rounds).toMatchObject([{ err: null, t_visible: expect.any(Number) }]);
+  expect(rounds[0].metrics["e2e.first_text"]).toBeGreaterThan(800);
+  expect(status).toBe(0);
+});
+
 test("a round without a reply stays in the file, and reaches the collector as failed", async ({
   probe,
 }) => {
