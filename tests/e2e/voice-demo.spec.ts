@@ -29,27 +29,39 @@ test.afterAll(async () => {
   await demo.stop();
 });
 
-/** The page's last turn, once the agent's spans have joined it. */
-async function joinedTurn(page) {
-  const link = page.getByRole("link", { name: "See where it went" });
-  await expect(link).toBeVisible({ timeout: 20_000 });
-  const turn = () => link.getAttribute("href").then((href) => demo.api(href.slice(1)));
-  await expect(async () => expect((await turn()).dimensions.witness).toBe("both")).toPass({
-    intervals: [200],
-    timeout: 15_000,
-  });
+/** Does `ask`, and returns the link to the turn as soon as its answer is heard. */
+async function answerTo(page, ask) {
+  const link = page.locator("#turn-link");
+  const last = await link.getAttribute("href");
+  await ask();
+  const hasChanged = (last) => document.querySelector("#turn-link").getAttribute("href") !== last;
+  await page.waitForFunction(hasChanged, last, { polling: 20, timeout: 20_000 });
+  return link.getAttribute("href");
+}
+
+/** The turn, once the agent's spans have joined it. */
+async function joined(href) {
+  const turn = () => demo.api(href.slice(1));
+  const isJoined = async () => expect((await turn()).dimensions.witness).toBe("both");
+  await expect(isJoined).toPass({ intervals: [200], timeout: 15_000 });
   return turn();
 }
 
-test("a delay planted in each voice phase shows in that phase and no other", async ({
-  context,
-}) => {
-  // All at once, which takes the time of one. Each page is the others' baseline.
-  const pages = await Promise.all(PHASES.map(() => context.newPage()));
-  const urls = PHASES.map((phase) => `${demo.url}/demo/voice.html?remedies=chunker&${phase}=300`);
-  await Promise.all(pages.map((page, index) => page.goto(urls[index])));
-  await Promise.all(pages.map((page) => page.getByRole("button", { name: "recorded" }).click()));
-  const turns = await Promise.all(pages.map(joinedTurn));
+test("a delay planted in each voice phase shows in that phase and no other", async ({ page }) => {
+  test.slow();
+  // Each question cuts in on the last answer, and each turn is the others' baseline.
+  await page.goto(`${demo.url}/demo/voice.html?remedies=chunker&silence=300`);
+  const links = [];
+  for (const phase of PHASES) {
+    const plant = (input, ms) => {
+      input.value = ms;
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+    };
+    await page.locator(`[name=${phase}]`).evaluate(plant, 300);
+    links.push(await answerTo(page, () => page.locator("#sample").click({ force: true })));
+    await page.locator(`[name=${phase}]`).evaluate(plant, 0);
+  }
+  const turns = await Promise.all(links.map(joined));
 
   const table = turns.map(({ metrics }) => PHASES.map((phase) => metrics[`voice.${phase}`]));
   const usual = PHASES.map((_, column) => table.map((row) => row[column]).sort((a, b) => a - b)[4]);
@@ -81,10 +93,10 @@ test("the microphone is answered across a lost connection, with the switches of 
   await expect(page).toHaveURL(
     /\?remedies=endpointer&remedies=early-start&remedies=chunker&silence=900$/,
   );
-  await page.getByRole("button", { name: "Use the microphone" }).click();
+  const microphone = page.getByRole("button", { name: "Use the microphone" });
 
-  const { metrics } = await joinedTurn(page);
-  expect(metrics["voice.endpoint"]).toBeGreaterThan(700);
+  const { metrics } = await joined(await answerTo(page, () => microphone.click()));
+  expect(metrics["vad.utterance_end"]).toBeGreaterThan(750);
   expect(metrics["asr.partials"]).toBeGreaterThanOrEqual(3);
   await expect(page.getByText(/Early calls: 1 used/)).toBeVisible();
   await expect(page.getByRole("listitem")).toHaveText([/^How long/, /^I am only .* again\.$/]);

@@ -17,8 +17,8 @@ fn cuts_where_a_speaker_would_breathe() {
         "That will be $1,299.50,| or 12.5% less.| Come at 10:30.",
         "Please ask Dr. J. Smith of the U.S. Navy,| e.g. at 5 p.m. today.",
         "She said \"really?!\"| Then she left...| Odd.",
-        "See example.com/a?b=1 for it.| It isn't.| Good.",
-        "Do these three things:|\n1. Stand up straight.|\n2. Sit.",
+        "See example.com/a?b=1 for it.| It really isn't.| Good.",
+        "Do these three things:\n|1. Stand up straight.\n|2. Sit.",
         "好的，我来帮你查一下今天的天气。|北京今天晴，最高气温23.5度，|适合出门。",
         "我们的会议定在明天下午的3：30，|预算是人民币大约1，000元。",
         "他很认真地对我说：「好。」|然后就走了。",
@@ -38,12 +38,17 @@ const WHOLE: [&str; 7] = ["3.14", "1,000,000", "12:30", "Mr. Li", "i.e. so", "U.
 const OTHER: [&str; 12] =
     ["word", "Hello there", ".", ",", "?!", "\"", "\n", "你好", "。", "，", "」", "👩‍💻"];
 
+fn token() -> impl Strategy<Value = String> {
+    let telling = select(Vec::from_iter(" aI1.,?。，」你\n\"".chars()));
+    vec(prop_oneof![1 => any::<char>(), 4 => telling], 0..9).prop_map(String::from_iter)
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
     fn chunks_join_back_to_the_input_however_it_is_split(
-        tokens in vec(prop_oneof![any::<String>(), "[ a-z0-9.,!?。，」你\n\"]{0,9}"], 0..40),
+        tokens in vec(token(), 0..40),
     ) {
         let (text, cut) = (tokens.concat(), chunks(&tokens));
         prop_assert_eq!(&cut.concat(), &text);

@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use tokenglass_voice::{Endpointer, Endpointing, FRAME, Mode, Sentence, Speech, VoiceDetector};
 
-/// Synthesized by espeak-ng, and cut at its last sound.
+/// Synthesized by espeak-ng.
 const QUESTION: &[u8] = include_bytes!("../../../../web/demo/src/voice/question.wav");
 
 fn sound(level: i16, ms: usize) -> Vec<i16> {
@@ -79,8 +79,9 @@ fn audio_that_is_held_up_is_no_silence() {
 #[test]
 fn the_real_detector_finds_the_end_of_speech_also_in_noise() {
     let speech = QUESTION[44..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
-    let spoken_until = 1000 + speech.len() as u128 / 16;
     let clean = [sound(0, 1000), speech.collect(), sound(0, 1500)].concat();
+    // A faint echo follows, 40 dB under full scale.
+    let spoken_until = clean.iter().rposition(|sample| sample.abs() > 327).unwrap() as u128 / 16;
     for (noise, slack) in [(0, 48), (200, 160)] {
         let mut seed = 1_u32;
         let noisy = clean.iter().map(|sample| {
