@@ -23,7 +23,7 @@ const test = base.extend({
   },
 });
 
-/** The benchmark holds it to 20 ms. A busy machine adds to every buffer. */
+/** The benchmark measures the true error. A busy machine adds to every buffer. */
 function expectNear(measured, planted) {
   expect(Math.abs(measured - planted), `${measured} for ${planted}`).toBeLessThan(300);
 }
