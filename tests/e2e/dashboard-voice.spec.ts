@@ -78,7 +78,8 @@ test("a call leads from heard beside sent to its timeline and a waterfall, apart
   await sendTurn({ started_at: start, marks: { visible: 533 } });
 
   await page.goto(own.url);
-  await expect(region(page, "The wait")).toContainText(/533\sms.*\D1 turn measured/);
+  await expect(region(page, "The wait")).toContainText(/wait 533\sms/);
+  await expect(region(page, "The wait").locator(".counts")).toHaveText(/^1 turn measured/);
   await page.getByRole("link", { name: "Turns", exact: true }).click();
   await expect(page.locator("tr[data-turn]")).toHaveText([/533\sms/]);
 
