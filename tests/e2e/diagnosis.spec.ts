@@ -1,5 +1,9 @@
 import { startCollector } from "./support/collector";
-import { expect, test } from "./support/fixtures";
+import { expect as soon, test } from "./support/fixtures";
+
+// A development build takes seconds to diagnose a week while it draws the other panels.
+const expect = soon.configure({ timeout: 30_000 });
+test.slow();
 
 let demo;
 test.beforeAll(async () => {
@@ -20,7 +24,11 @@ test("each of the demo's faults gets its verdict, with no peers to go by", async
     await page.getByLabel(fault).check();
     await page.getByLabel("Message", { exact: true }).fill("Why was that slow?");
     await page.keyboard.press("Enter");
-    await page.getByRole("link", { name: "See where it went" }).click({ timeout: 20_000 });
+    const link = page.getByRole("link", { name: "See where it went" });
+    await expect(link).toBeVisible();
+    const path = await link.getAttribute("href");
+    await expect(() => demo.api(path.slice(1))).toPass();
+    await link.click();
     // A stall of the machine can add a verdict of its own, so this one need not come first.
     const verdicts = page.getByRole("region", { name: "Verdict" });
     await expect(verdicts.locator(`[data-cause="${cause}"]`), fault).toBeVisible();
