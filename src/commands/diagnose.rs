@@ -7,7 +7,7 @@ use axum::http::Method;
 use serde::Deserialize;
 use serde_json::Value;
 use tokenglass_analysis::format_figure;
-use tokenglass_model::Metric;
+use tokenglass_model::{Metric, Unit};
 use url::form_urlencoded::Serializer;
 
 use crate::collector::Collector;
@@ -93,10 +93,16 @@ fn describe(diagnosis: &Diagnosis, filters: &[String], collector: &Collector) ->
     let Diagnosis { metric, turns, slow_turns, unfinished, sampled, p99, findings } = diagnosis;
     let scope = filters.join(", ");
     if *turns == 0 && findings.is_empty() {
-        return vec![format!("No turn with {scope} has {metric} in this range. Try --from -7d.")];
+        return vec![match unfinished {
+            0 => format!("No turn with {scope} has {metric} in this range. Try --from -7d."),
+            _ => format!(
+                "All {unfinished} turns with {scope} failed or were abandoned before they had {metric}. Try --metric waited."
+            ),
+        }];
     }
     let figure = |value| format_figure(value, *metric);
-    let tail = p99.map_or(String::new(), |value| format!(", P99 {}", figure(value)));
+    let edge = if metric.unit() == Unit::Fps { "P1" } else { "P99" };
+    let tail = p99.map_or(String::new(), |value| format!(", {edge} {}", figure(value)));
     let mut lines = vec![format!(
         "{metric} ({scope}): {turns} turns, {slow_turns} slow{tail}; {unfinished} more failed or were abandoned."
     )];
@@ -108,7 +114,8 @@ fn describe(diagnosis: &Diagnosis, filters: &[String], collector: &Collector) ->
             .push("No finding: nothing stands out from ordinary spread in this many turns.".into());
     }
     for (finding, rank) in findings.iter().zip(1..) {
-        let relief = finding.p99_without.map(|value| format!(", P99 without it {}", figure(value)));
+        let relief =
+            finding.p99_without.map(|value| format!(", {edge} without it {}", figure(value)));
         lines.extend([
             String::new(),
             format!("{rank}. {}", finding.sentence),

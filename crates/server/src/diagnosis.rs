@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tokenglass_analysis::{
-    Diagnosis, Finding, Subject, TurnVerdict, dimensions_for_diagnosis, metrics_for_verdicts,
+    Diagnosis, Finding, Subject, TurnVerdict, When, dimensions_for_diagnosis, metrics_for_verdicts,
 };
 use tokenglass_model::{Dimension, Metric, Turn};
 use tokenglass_store::{Result, Selection, Store, TableQuery};
@@ -28,14 +28,16 @@ pub(crate) async fn diagnose(
     Ok(off_thread(move || tokenglass_analysis::diagnose(&table, &subject)).await)
 }
 
-/// The finding with the largest share. A metric that cannot be diagnosed has none.
+/// The finding with the largest share, of those that still last. A metric that cannot be diagnosed has none.
 pub async fn leading_finding(
     store: &dyn Store,
     selection: Selection,
     metric: Metric,
 ) -> Result<Option<Finding>> {
     let Ok(subject) = Subject::of(metric) else { return Ok(None) };
-    Ok(diagnose(store, selection, subject).await?.findings.into_iter().next())
+    let lately = selection.to.plus_ms(-HOUR_MS / 2);
+    let is_over = |it: &Finding| matches!(it.when, Some(When::Since { until: Some(end), .. }) if end < lately);
+    Ok(diagnose(store, selection, subject).await?.findings.into_iter().find(|it| !is_over(it)))
 }
 
 /// For each turn, its verdicts, the weightiest first.

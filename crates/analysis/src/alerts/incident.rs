@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tokenglass_model::{Metric, Timestamp};
 use utoipa::ToSchema;
 
-use super::{Message, News, Symptom};
+use super::{HOUR_MS, Message, News, Symptom};
 use crate::budgets::{Scope, ScopedBudget, Severity};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -86,11 +86,17 @@ impl Incident {
         self.breaches.iter().find(|breach| breach.severity == self.severity)
     }
 
-    pub(super) fn takes(&self, budget: &ScopedBudget) -> bool {
+    /// Only for its first hour, so that a chronic breach does not hide later trouble.
+    pub(super) fn takes(&self, budget: &ScopedBudget, symptom: &Symptom, now: Timestamp) -> bool {
+        let is_alike = |breach: &Breach| {
+            breach.ended_at.is_none()
+                && breach.overlaps(&budget.scope)
+                && breach.symptom.is_silence() == symptom.is_silence()
+        };
         self.is_open()
+            && now.ms_since(self.opened_at) <= HOUR_MS
             && self.receiver == budget.receiver
-            && (self.breaches.iter())
-                .any(|breach| breach.ended_at.is_none() && breach.overlaps(&budget.scope))
+            && self.breaches.iter().any(is_alike)
     }
 
     /// A budget that relapses replaces its earlier breach, so an incident does not grow with time.

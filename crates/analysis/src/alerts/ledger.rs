@@ -38,6 +38,12 @@ impl Ledger {
             let silent = || signal.silent().filter(|_| budget.alert_on_silence);
             match (self.open_breach(budget), signal.burning().or_else(silent)) {
                 (None, Some(symptom)) => fresh.push((budget, symptom)),
+                (Some(breach), Some(symptom))
+                    if breach.symptom.is_silence() && !symptom.is_silence() =>
+                {
+                    breach.ended_at = Some(now);
+                    fresh.push((budget, symptom));
+                }
                 (Some(breach), Some(_)) => breach.last_seen_at = now,
                 (Some(breach), None) if has_recovered(breach, &signal) => recovered.push(budget),
                 _ => {}
@@ -77,7 +83,8 @@ impl Ledger {
     }
 
     fn begin(&mut self, budget: &ScopedBudget, symptom: Symptom, now: Timestamp) {
-        if let Some(incident) = self.incidents.iter_mut().find(|it| it.takes(budget)) {
+        if let Some(incident) = self.incidents.iter_mut().find(|it| it.takes(budget, &symptom, now))
+        {
             return incident.add(budget, symptom, now);
         }
         self.opened += 1;
@@ -108,7 +115,6 @@ impl Ledger {
 
 /// Only turns can end a breach: the lack of them never does.
 fn has_recovered(breach: &Breach, signal: &Signal) -> bool {
-    let was_silence = matches!(breach.symptom, Symptom::Silent { .. });
     let since = breach.last_seen_at;
-    signal.has_traffic_since(since) && (was_silence || signal.is_calm_since(since))
+    signal.has_traffic_since(since) && (breach.symptom.is_silence() || signal.is_calm_since(since))
 }

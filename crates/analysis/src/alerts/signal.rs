@@ -7,7 +7,7 @@ use tokenglass_model::{Dimension, Timestamp};
 use utoipa::ToSchema;
 
 use super::{HOUR_MS, MINUTE_MS};
-use crate::budgets::Graded;
+use crate::budgets::{Grade, Graded};
 
 /// A rule fires while both of its windows miss too often. Windows and rates are those of the SRE
 /// workbook's paging rules: <https://sre.google/workbook/alerting-on-slos/>.
@@ -55,6 +55,8 @@ pub enum Symptom {
         window_ms: i64,
         turns: usize,
         misses: usize,
+        /// The misses that were failures, and not slow.
+        failed: usize,
         clients: usize,
         allowance: f64,
     },
@@ -62,6 +64,12 @@ pub enum Symptom {
         last_turn_at: Timestamp,
         turns_in_hour_before: usize,
     },
+}
+
+impl Symptom {
+    pub(super) fn is_silence(&self) -> bool {
+        matches!(self, Self::Silent { .. })
+    }
 }
 
 pub(super) struct Signal<'a> {
@@ -88,6 +96,7 @@ impl<'a> Signal<'a> {
                     window_ms: rule.long_ms,
                     turns,
                     misses,
+                    failed: missed().filter(|turn| matches!(turn.grade, Grade::Failed)).count(),
                     clients,
                     allowance,
                 })

@@ -188,3 +188,17 @@ fn attempts_slow_down_and_end_after_about_a_day() {
     assert_eq!(times[..4], [0, 2000, 32_000, 40_000]);
     assert_eq!(times[times.len() - 1] / HOUR_MS, 24);
 }
+
+#[test]
+fn a_chronic_breach_does_not_hide_a_later_one() {
+    let mut world = World::new(&["ttft.visible p90 < 50ms", "total p90 < 3s"]);
+    assert_eq!(world.run(120, 5, 0.0).news(), [Firing]);
+    assert_eq!(world.run(40, 5, 1.0).news(), [Firing, Firing]);
+}
+
+#[test]
+fn traffic_that_comes_back_slow_ends_the_silence_and_fires() {
+    let mut world = World::new(&[P90, "total p99 < 30s"]);
+    assert_eq!(world.run(60, 5, 0.0).run(20, 0, 0.0).news(), [Firing]);
+    assert_eq!(world.run(1, 300, 1.0).news(), [Firing, Resolved, Firing]);
+}

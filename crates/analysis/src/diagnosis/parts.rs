@@ -82,6 +82,10 @@ impl Subject {
 
     /// The size of a part, or of an inner figure, in a turn that has the metric.
     pub(super) fn size(&self, table: &Table, row: usize, part: Metric) -> Option<f64> {
+        // Feedback that is painted before the request leaves holds only that much of the input phase.
+        if (self.metric, part) == (FirstFeedback, PhaseInput) {
+            return Some(table.figure(row, part)?.min(self.whole(table, row)?));
+        }
         if part != self.metric {
             return table.figure(row, part).or(INNER.contains(&part).then_some(0.0));
         }

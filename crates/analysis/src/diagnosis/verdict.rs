@@ -109,14 +109,15 @@ pub fn verdicts(mut peers: Table, turns: &[Turn]) -> Vec<Vec<TurnVerdict>> {
 }
 
 /// Peers can all suffer from one fault, so a turn that is like them is also held to the defaults.
-/// There, only a cause that has evidence counts.
+/// There, only a cause that has evidence counts, unless the peers are all failures too.
 fn of_row(judge: &Judge, row: usize) -> Vec<TurnVerdict> {
     let mut against = Against::Peers;
     let mut charges = judge.charges(row, against);
     if charges.is_empty() {
         against = Against::Guide;
         charges = judge.charges(row, against);
-        charges.retain(|charge| charge.rule.proof() != Proof::Elimination);
+        let has_failed = judge.subject.metric == Waited;
+        charges.retain(|charge| has_failed || charge.rule.proof() != Proof::Elimination);
     }
     charges.sort_by_key(|charge| charge.rule.cause());
     let mut causes: Vec<&[Charge]> =

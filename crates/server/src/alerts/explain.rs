@@ -11,14 +11,15 @@ use super::notice::LEAD_UP_MS;
 use crate::budgets::narrowed;
 use crate::diagnosis::leading_finding;
 
-/// The first finding among the breaches, the most severe first. A silence has no turns to read.
+/// The first finding among the breaches, the most severe first. A silence has no turns to read,
+/// and what makes turns slow does not explain their failing.
 pub(super) async fn explain(
     store: &dyn Store,
     incident: &Incident,
     now: Timestamp,
 ) -> Result<Option<Explanation>, StoreError> {
     let mut breaches: Vec<&Breach> = incident.breaches.iter().collect();
-    breaches.retain(|breach| matches!(breach.symptom, Symptom::Burning { .. }));
+    breaches.retain(|breach| matches!(breach.symptom, Symptom::Burning { misses, failed, .. } if 2 * failed <= misses));
     breaches.sort_by_key(|breach| Reverse(breach.severity));
     for Breach { scope, metric, .. } in breaches {
         let filters = narrowed(scope, &Scope::new());

@@ -80,12 +80,13 @@ pub(super) fn describe(breach: &Breach) -> String {
     let Breach { name, rule, scope, began_at, .. } = breach;
     let subject = [vec![rule.clone()], filters(scope)].concat().join(", ");
     let symptom = match breach.symptom {
-        Symptom::Burning { window_ms, turns, misses, clients, allowance } => format!(
-            "{misses} of {turns} turns missed in {} ({:.0}%, where {:.0}% may), for {clients} client{}",
+        Symptom::Burning { window_ms, turns, misses, failed, clients, allowance } => format!(
+            "{misses} of {turns} turns missed in {} ({:.0}%, where {:.0}% may), for {clients} client{}{}",
             duration(window_ms),
             100.0 * misses as f64 / turns as f64,
             100.0 * allowance,
             if clients == 1 { "" } else { "s" },
+            if failed == 0 { String::new() } else { format!("; {failed} of them failed") },
         ),
         Symptom::Silent { last_turn_at, turns_in_hour_before } => format!(
             "no turn for {}, after {turns_in_hour_before} in the hour before",

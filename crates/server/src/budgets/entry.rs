@@ -50,7 +50,24 @@ pub(crate) fn resolve(
         }
     }
     let is_kept = |budget: &&ScopedBudget| !all.iter().any(|other| replaces(other, budget));
-    Ok(all.iter().filter(is_kept).cloned().collect())
+    // Changing a limit must not end its alerts, so a rule without a receiver takes the preset's.
+    let with_alerts = |own: &ScopedBudget| match all
+        .iter()
+        .find(|other| own.receiver.is_none() && replaces(own, other))
+    {
+        Some(replaced) => ScopedBudget {
+            receiver: replaced.receiver.clone(),
+            severity: if own.severity == Severity::default() {
+                replaced.severity
+            } else {
+                own.severity
+            },
+            alert_on_silence: own.alert_on_silence && replaced.alert_on_silence,
+            ..own.clone()
+        },
+        None => own.clone(),
+    };
+    Ok(all.iter().filter(is_kept).map(with_alerts).collect())
 }
 
 fn replaces(own: &ScopedBudget, of_preset: &ScopedBudget) -> bool {

@@ -144,3 +144,16 @@ fn a_mistake_names_its_line_and_never_repeats_a_url() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_rule_without_a_receiver_keeps_the_alerts_of_the_rule_that_it_replaces() {
+    let config = "[receivers.team]\nkind = 'webhook'\nurl = 'http://127.0.0.1:9/'\n\
+                  [[budgets]]\npreset = 'chat'\nreceiver = 'team'\nseverity = 'critical'\n\
+                  [[budgets]]\nrule = 'ttft.visible p95 < 5s'\n";
+    let answer = TestCollector::new(config).query("budgets").await;
+    let own = answer["budgets"].as_array().unwrap().last().unwrap();
+    assert_eq!(
+        [&own["limit"], &own["receiver"], &own["severity"]],
+        [&json!(5000.0), &json!("team"), &json!("critical")]
+    );
+}

@@ -115,3 +115,26 @@ async fn every_cause_has_its_remedy_and_every_rule_is_documented() {
         assert!(manual.contains(&format!("| `{}` ", rule.name())), "{rule:?}");
     }
 }
+
+#[tokio::test]
+async fn a_late_request_is_no_finding_about_feedback_that_came_before_it() {
+    let collector = TestCollector::new("");
+    let turns = (1..=300).map(|number| {
+        let (region, request) = if number % 5 == 0 { ("sg", 800) } else { ("us", 5) };
+        let marks = json!({"feedback": 30 + number % 6, "request": request, "end": 2000});
+        turn(number, json!({"dimensions": {"region": region}, "marks": marks}))
+    });
+    assert_eq!(collector.beacon(turns).status().await, 202);
+    let diagnosis = collector.query("diagnosis?metric=first_feedback").await;
+    assert_eq!((&diagnosis["turns"], &diagnosis["findings"]), (&json!(300), &json!([])));
+}
+
+#[tokio::test]
+async fn a_timeout_is_slow_though_other_turns_timed_out_too() {
+    let collector = TestCollector::new("");
+    let timeout = json!({"outcome": "error", "marks": {"request": 5, "end": 30_000}});
+    let turns = (1..=25).map(|number| turn(number, timeout.clone()));
+    assert_eq!(collector.beacon(turns).status().await, 202);
+    let verdict = &collector.query(&format!("turns/{}", id(1))).await["verdict"];
+    assert_eq!((&verdict["metric"], &verdict["cause"]), (&json!("waited"), &json!("unexplained")));
+}

@@ -44,12 +44,14 @@ export function Findings({ metric, choices }: { metric: string; choices: Metric[
 
 function Ranked({ diagnosis }: { diagnosis: Diagnosis }) {
   const { metric, turns, slow_turns, unfinished, sampled, p99, findings } = diagnosis;
+  const failures = unfinished > 0 && ` ${formatNumber(unfinished)} more failed or were abandoned.`;
   if (findings.length === 0) {
     return (
       <p className="muted">
         {turns < FEW_TURNS
           ? `No finding yet from ${formatTurns(turns)}. A slow turn has its verdict on its own page.`
           : `No finding: nothing in ${formatTurns(turns)} stands out from ordinary spread.`}
+        {failures}
       </p>
     );
   }
@@ -67,7 +69,7 @@ function Ranked({ diagnosis }: { diagnosis: Diagnosis }) {
       <div className="row spread">
         <p className="note">
           {formatNumber(slow_turns)} of {formatTurns(turns)} had a slow part.
-          {unfinished > 0 && ` ${formatNumber(unfinished)} more failed or were abandoned.`}
+          {failures}
           {sampled < 1 && ` They are an even sample of ${formatValue(sampled, "ratio")}.`} The rest
           of the slow time is ordinary spread.
         </p>
