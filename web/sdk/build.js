@@ -30,7 +30,13 @@ async function smallScript(entry, inner, reserved, define) {
   const { code } = await minify(arrows, {
     module: true,
     ecma: 2020,
-    compress: { passes: 3, pure_getters: true, unsafe_arrows: true, hoist_funs: true },
+    compress: {
+      passes: 3,
+      unsafe: true,
+      pure_getters: true,
+      unsafe_arrows: true,
+      hoist_funs: true,
+    },
     // Terser spares the members of the DOM too.
     mangle: { properties: { regex: new RegExp(`^(${inner.join("|")})$`), reserved } },
   });

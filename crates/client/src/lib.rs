@@ -34,6 +34,8 @@ pub enum ClientError {
     Tls { authority: String, cause: io::Error },
     #[error("the exchange with {authority} broke off: {cause}")]
     Http { authority: String, cause: hyper::Error },
+    #[error("no answer came within {0:?}")]
+    Silent(std::time::Duration),
 }
 
 /// A body that is already whole.

@@ -243,7 +243,7 @@ metrics! {
     AudioLastFrameSent "audio.last_frame_sent" "Last frame sent" Ms Audio Client Derived
         "The end of speech to its last frame leaving the page.";
     AudioReconnects "audio.reconnects" "Reconnects" Count Audio Client Read
-        "Times that the audio connection was made again since the turn before.";
+        "Times that the audio connection was made again during the turn.";
     AudioJitterBuffer "audio.jitter_buffer" "Jitter buffer" Ms Audio Client Read
         "The time that the reply's audio spent in WebRTC's jitter buffer.";
     AudioOutputLatency "audio.output_latency" "Output latency" Ms Audio Client Read

@@ -299,3 +299,23 @@ fn a_split_utterance_is_marked_and_a_failed_stage_fails_the_turn() {
     ]);
     assert_eq!((failed.turn.outcome, metric(&failed, "vad.split_rate")), (Outcome::Error, None));
 }
+
+#[test]
+fn synthesis_counts_from_the_first_request_to_the_audio_that_plays_first() {
+    let before = || [stage(Vad, 2, 0, 700), stage(Llm, 3, 700, 2000).token(300.0)];
+    let side_by_side =
+        [stage(Tts, 4, 1100, 3000).token(900.0), stage(Tts, 5, 1200, 3000).token(200.0)];
+    let retried =
+        [stage(Tts, 4, 1100, 1800).outcome(Outcome::Error), stage(Tts, 5, 1800, 3000).token(200.0)];
+    for synthesis in [side_by_side, retried] {
+        let turn = from_speech_end(before().into_iter().chain(synthesis));
+        assert_eq!(path(&turn), "endpoint 700, llm 300, chunking 100, tts 900");
+    }
+}
+
+#[test]
+fn a_model_without_a_first_token_is_charged_only_until_speech_was_asked_for() {
+    let root = span(Exchange, 1, 0, 0, 6000).speech_end(0.0).audio_sent(1900.0);
+    let spans = [root, stage(Vad, 2, 0, 700), stage(Llm, 3, 700, 2000), stage(Tts, 4, 1100, 3000)];
+    assert_eq!(path(&only_turn(&spans, &[])), "endpoint 700, llm 400, other 800");
+}

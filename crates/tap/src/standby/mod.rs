@@ -9,7 +9,7 @@ mod switch;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use http::{Request, StatusCode, header};
 use parking_lot::Mutex;
@@ -21,6 +21,9 @@ use held::Room;
 use policy::{Policy, Ticket};
 use request::Movable;
 pub(crate) use switch::{Failure, Reason, Switch};
+
+/// How long the standby may take to begin a streamed answer.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 type Sent = Result<Exchange, ClientError>;
 
@@ -86,6 +89,7 @@ impl Standby {
 
     async fn attempt(&self, movable: &Movable<'_>, call: &mut Call) -> Option<Exchange> {
         let sent = match movable.addressed_to(&self.settings) {
+            Ok(request) if movable.asks_for_a_stream() => self.ask_for_a_stream(request).await,
             Ok(request) => self.client.send(request).await,
             Err(error) => Err(ClientError::Url(error.to_string())),
         };
@@ -110,6 +114,13 @@ impl Standby {
         switch.reason = Reason::Failed;
         switch.failures.push(Failure { at: Instant::now(), status });
         None
+    }
+
+    async fn ask_for_a_stream(&self, request: Request<Body>) -> Sent {
+        let mut wait = Unanswered { standby: self, since: Some(Instant::now()) };
+        let sent = tokio::time::timeout(PATIENCE, self.client.send(request)).await;
+        wait.since = None;
+        sent.unwrap_or(Err(ClientError::Silent(PATIENCE)))
     }
 
     fn consult<T>(&self, ask: impl FnOnce(&mut Policy, Instant) -> T) -> T {
@@ -151,6 +162,20 @@ impl Standby {
 
 fn status_of(sent: &Sent) -> Option<StatusCode> {
     sent.as_ref().ok().map(|exchange| exchange.response.status())
+}
+
+/// Rests the standby when a client tires of waiting for it.
+struct Unanswered<'a> {
+    standby: &'a Standby,
+    since: Option<Instant>,
+}
+
+impl Drop for Unanswered<'_> {
+    fn drop(&mut self) {
+        if self.since.is_some_and(|since| since.elapsed() > self.standby.settings.threshold) {
+            self.standby.consult(Policy::standby_failed);
+        }
+    }
 }
 
 /// Tells the policy how one wait for the primary ends.

@@ -35,7 +35,9 @@ struct Fields<'a> {
     #[serde(alias = "previous_interaction_id", alias = "context")]
     previous_response_id: Option<&'a RawValue>,
     /// Some gateways take the vendor's key here.
-    #[serde(borrow, alias = "apiKey")]
+    #[serde(borrow, alias = "apiKey", alias = "headers", alias = "extra_headers")]
+    #[serde(alias = "aws_secret_access_key", alias = "aws_session_token")]
+    #[serde(alias = "azure_ad_token", alias = "vertex_credentials")]
     api_key: Option<&'a RawValue>,
 }
 

@@ -120,6 +120,7 @@ async fn what_only_the_primary_can_answer_stays_there() {
         (CHAT, BODY, 400),
         (CHAT, "not JSON", 500),
         (CHAT, r#"{"api_key":"secret"}"#, 500),
+        (CHAT, r#"{"extra_headers":{"Authorization":"Bearer secret"}}"#, 500),
         ("/v1/responses", r#"{"previous_response_id":"r"}"#, 500),
         ("/v1/embeddings", BODY, 500),
     ];

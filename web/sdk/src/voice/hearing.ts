@@ -119,7 +119,7 @@ export function createHearing(
         const ear = reply.connect(replyEar(reply.context as AudioContext));
         update = (_, isRemoved) => isRemoved && reply.disconnect(ear);
       } else {
-        update = connectTracks(replyEar(ownContext()), tracksOf(reply));
+        update = connectTracks(replyEar(ownContext()), tracksOf(reply, onFailure));
         // A file sounds at once, and cannot wait for the next scan.
         for (const type of ["loadeddata", "play"]) {
           listen(reply, type, signal, () => hearing.rescan());

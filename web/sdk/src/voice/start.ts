@@ -83,7 +83,7 @@ export function start(options: VoiceOptions): Voice {
     },
     (cause) => {
       // Deaf, it would report every turn as unanswered.
-      console.warn("[tokenglass] see the option worklet", cause);
+      console.warn("[tokenglass] see worklet, reply", cause);
       controller.abort();
     },
   );

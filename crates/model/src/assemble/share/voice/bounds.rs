@@ -24,9 +24,11 @@ impl Bounds {
         };
         let figure = nodes.iter().find_map(|node| stated(node.span, Metric::E2eFirstAudioSent));
         let sent = moments(|of| of.audio_sent).reduce(f64::min);
+        // Audio plays in order, also where a later chunk is ready sooner.
         let synthesised = (nodes.iter().filter(|node| !(is_cut && has_false_reading(node))))
-            .filter_map(|node| first_audio_at(node))
-            .reduce(f64::min);
+            .filter_map(|node| Some((node.start, first_audio_at(node)?)))
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))
+            .map(|(_, at)| at);
         let last_end = nodes.iter().map(|node| node.end()).fold(0.0, f64::max);
 
         // One exchange can hold several utterances. The reply answers the last one before it.

@@ -117,7 +117,9 @@ fn replying(stages: &Stages, start: f64, end: f64) -> Vec<Work> {
     });
     let mut asked_at = spoke_at;
     if let Some(call) = answering {
-        let answered_at = call.output.map_or(call.end.min(spoke_at), |output| output.at);
+        let used_at = stages.tts_asked.filter(|at| *at > call.start).unwrap_or(end);
+        let answered_at =
+            call.output.map_or(call.end.min(spoke_at).min(used_at), |output| output.at);
         let is_its_own = |tool: &&&Node| {
             let is_inside = |parent| call.members.binary_search(&parent).is_ok();
             tool.parent.is_some_and(is_inside) && tool.end() <= answered_at

@@ -23,6 +23,8 @@ pub(super) struct Stages<'a> {
     pub answering: Option<Call>,
     /// From the first request for speech to its first audio.
     pub tts: Option<Range<f64>>,
+    /// That request, which is known also where the time of its audio is not.
+    pub tts_asked: Option<f64>,
     /// A speech-to-speech model may open its response while the person still speaks.
     pub does_the_model_listen: bool,
     /// Only the framework's figure gives the end of `vad`, and that includes waiting for `asr`.
@@ -64,6 +66,7 @@ impl<'a> Stages<'a> {
             answering: calls::answering(&calls, spoke_at.or(Some(f64::MAX))).cloned(),
             calls,
             tts,
+            tts_asked: of_stage(Stage::Tts).map(|node| node.start).reduce(f64::min),
             does_the_model_listen: bounds.audio.is_some()
                 && nodes.iter().all(|node| node.span.stage != Stage::Tts),
             is_vad_stated: detector.is_none(),
@@ -194,5 +197,13 @@ fn synthesis(mut nodes: Vec<&Node>, start: f64, audio: Option<f64>) -> Option<Ra
         let in_time = node.start <= audio && (start..=audio + SLACK_MS).contains(&end);
         in_time.then(|| figure.map_or(node.start, |ms| end - ms)..end)
     };
-    nodes.into_iter().filter_map(stretch).min_by(|a, b| a.end.total_cmp(&b.end))
+    let first = nodes
+        .iter()
+        .copied()
+        .filter_map(stretch)
+        .min_by(|a, b| a.start.total_cmp(&b.start).then(a.end.total_cmp(&b.end)))?;
+    let failed_before = nodes
+        .iter()
+        .filter(|node| node.span.outcome == Outcome::Error && node.end() <= first.start + SLACK_MS);
+    Some(failed_before.map(|node| node.start.max(start)).fold(first.start, f64::min)..first.end)
 }
