@@ -89,7 +89,7 @@ rules! {
         "Play each chunk as it arrives, from a short buffer.";
 
     NoBackend "no_backend" Unexplained Elimination "a wait that no backend evidence explains" []
-        "Send Server-Timing with queue and prefill, or spans that time the first token, from the backend.";
+        "Send Server-Timing, or spans that time the first output; in a turn that has spans, see which never answered.";
     NoUsage "no_usage" Unexplained Elimination "the model's own time, for a prompt of unknown size" []
         "Report the call's input and cached tokens, and the vendor's queue time where it gives one.";
     SlowEngine "slow_engine" Unexplained Elimination "the engine's prefill of an ordinary prompt"
