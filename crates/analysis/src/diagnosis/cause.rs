@@ -24,7 +24,7 @@ macro_rules! causes {
 }
 
 causes! {
-    Queueing "queueing" "Add capacity, or send a late request to a standby model as well.";
+    Queueing "queueing" "Add capacity, or move calls to a standby model while this one is slow.";
     CacheMiss "cache_miss" "Keep the start of the prompt the same from turn to turn, and put what changes last.";
     LongPrompt "long_prompt" "Trim or summarise the history, and retrieve fewer passages.";
     RateLimit "rate_limit" "Raise the quota, or fall back to a standby model in place of waiting to retry.";
