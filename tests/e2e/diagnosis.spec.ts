@@ -40,9 +40,10 @@ test("the history opens on its planted troubles, each with a way on", async ({ p
   await page.goto(`${demo.url}/?where=source:simulated&from=-7d`);
   const findings = page.getByRole("region", { name: "Findings" });
   const about = (cause) => findings.locator(`[data-cause="${cause}"]`).first();
+  // The week ends now, so the edges of its troubles vary. The simulator's tests pin those.
   await expect(about("slow_handshake")).toContainText("in region sg");
-  await expect(about("queueing")).toContainText(/daily from 12:0\d to 12:[23]\d UTC/);
-  await expect(about("client_render")).toContainText(/device low and os Android, \w+ release/);
+  await expect(about("queueing")).toContainText(/daily from 1[12]:\d\d to 12:\d\d UTC/);
+  await expect(about("client_render")).toContainText("device low and os Android");
   await expect(page.getByRole("region", { name: "Felt slow" }).locator("tbody tr")).toHaveCount(5);
 
   await about("slow_handshake").getByRole("link", { name: "Example 1" }).click();

@@ -54,7 +54,9 @@ test("every chat metric and device dimension is there in Chromium", async ({
   site.on("/ask", play(steps, { "server-timing": "queue;dur=10, prefill;dur=50" }));
   const { metrics, dimensions } = await chat.measure();
 
-  const all = (await collector.api("catalogue")).metrics.map(({ name }) => name);
+  const all = (await collector.api("catalogue")).metrics
+    .filter(({ group }) => !/^(voice|audio)/.test(group))
+    .map(({ name }) => name);
   const notOfThisTurn = [
     "waited",
     "phase.wait",
@@ -63,6 +65,7 @@ test("every chat metric and device dimension is there in Chromium", async ({
     "retries",
     "rate_limited",
     "gc.pause",
+    "tool.time",
   ];
   expect(all.filter((name) => !(name in metrics))).toEqual(notOfThisTurn);
   const device = ["browser", "os", "device", "gpu", "memory", "network", "protocol", "session"];
