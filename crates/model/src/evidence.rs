@@ -16,6 +16,37 @@ pub enum Evidence {
     Span(Span),
 }
 
+impl Evidence {
+    pub fn started_at(&self) -> Timestamp {
+        match self {
+            Self::Client(report) => report.started_at,
+            Self::Span(span) => span.started_at(),
+        }
+    }
+
+    /// Only a report names its turn.
+    pub fn turn_id(&self) -> Option<TurnId> {
+        match self {
+            Self::Client(report) => Some(report.id),
+            Self::Span(_) => None,
+        }
+    }
+
+    pub fn trace_id(&self) -> Option<TraceId> {
+        match self {
+            Self::Client(report) => report.trace_id,
+            Self::Span(span) => Some(span.trace_id),
+        }
+    }
+
+    pub fn dimensions(&self) -> &Dimensions {
+        match self {
+            Self::Client(report) => &report.dimensions,
+            Self::Span(span) => &span.dimensions,
+        }
+    }
+}
+
 /// One turn as a page or a probe saw it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ClientReport {

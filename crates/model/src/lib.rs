@@ -25,7 +25,7 @@ pub use span::{
     Basis, Clock, EXCHANGE_ANCESTORS, FirstOutput, Moments, SPANS_PER_CONVERSATION,
     SPANS_PER_EXCHANGE, SPANS_PER_TRACE, Span, Stage,
 };
-pub use time::Timestamp;
+pub use time::{DAY_MS, HOUR_MS, Timestamp};
 pub use timeline::{SlowScript, StallCause, Timeline};
 pub use turn::{Dimensions, Metrics, Outcome, Turn, TurnDetail};
 pub use turn_span::{Placed, TurnSpan};

@@ -16,6 +16,9 @@ pub enum StoreError {
     NewerFormat { found: usize, known: usize },
     #[error("cannot use the data folder {}: {cause}", .path.display())]
     Folder { path: PathBuf, cause: std::io::Error },
+    /// It may work again without anyone's help, so senders should try again.
+    #[error("the store cannot be reached: {0}")]
+    Unreachable(String),
     #[error("the database failed: {0}")]
     Database(String),
 }

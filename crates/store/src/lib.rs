@@ -4,11 +4,12 @@
 
 mod embedded;
 mod error;
+pub mod forgetting;
 mod query;
 
 use async_trait::async_trait;
 use tokenglass_analysis::{Stats, Table};
-use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Turn, TurnDetail, TurnId};
+use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Timestamp, Turn, TurnDetail, TurnId};
 
 pub use embedded::Embedded;
 pub use error::StoreError;
@@ -22,6 +23,22 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Appended {
     /// Spans that were not stored, because their trace has [`tokenglass_model::SPANS_PER_TRACE`].
     pub refused_spans: usize,
+}
+
+/// What the deletion of a user's data removed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Forgotten {
+    pub turns: u64,
+    /// Reports and spans.
+    pub pieces: u64,
+}
+
+/// Evidence on its way out of a store. Dropping it ends the reading.
+pub struct Export {
+    /// About how many lines will come, for a progress bar.
+    pub about_pieces: u64,
+    /// Whole lines, each an [`Evidence`] as JSON. Their order means nothing, and some may repeat.
+    pub lines: tokio::sync::mpsc::Receiver<Result<Vec<u8>>>,
 }
 
 /// What the collector keeps beside evidence. Each is small, and is replaced whole.
@@ -46,6 +63,18 @@ impl Document {
 pub trait Store: Send + Sync {
     /// Returns once the evidence is durable. Evidence that is already there is ignored.
     async fn append(&self, evidence: Vec<Evidence>) -> Result<Appended>;
+
+    /// Returns once queries show all evidence that was acknowledged before the call.
+    async fn catch_up(&self) -> Result<()>;
+
+    /// The evidence that started in `from..to`, with all that was acknowledged before the call.
+    async fn export(&self, from: Timestamp, to: Timestamp) -> Result<Export>;
+
+    /// Removes the turns and the evidence that started before `cutoff`.
+    async fn expire(&self, cutoff: Timestamp) -> Result<()>;
+
+    /// Removes what [`forgetting::divide`] finds to be the user's, and remakes the turns around it.
+    async fn forget(&self, user: String) -> Result<Forgotten>;
 
     /// The statistics of `metric` for each group that has a turn, ordered by key.
     async fn aggregate(

@@ -20,7 +20,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use rusqlite::Connection;
 use tokenglass_analysis::{Stats, Table};
-use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Turn, TurnDetail, TurnId};
+use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Timestamp, Turn, TurnDetail, TurnId};
 use tokio::sync::Semaphore;
 
 use crate::{
@@ -90,6 +90,22 @@ fn lock(folder: &Path) -> Result<File> {
 impl Store for Embedded {
     async fn append(&self, evidence: Vec<Evidence>) -> Result<Appended> {
         self.writer.append(evidence).await
+    }
+
+    async fn catch_up(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn export(&self, _: Timestamp, _: Timestamp) -> Result<crate::Export> {
+        Err(StoreError::Database("the embedded store cannot export yet".into()))
+    }
+
+    async fn expire(&self, _: Timestamp) -> Result<()> {
+        Err(StoreError::Database("the embedded store cannot expire yet".into()))
+    }
+
+    async fn forget(&self, _: String) -> Result<crate::Forgotten> {
+        Err(StoreError::Database("the embedded store cannot forget yet".into()))
     }
 
     async fn aggregate(
