@@ -11,8 +11,8 @@ pub struct Device {
     pub class: &'static str,
     pub os: &'static str,
     pub browser: &'static str,
-    gpu: &'static str,
-    memory: Option<&'static str>,
+    pub gpu: &'static str,
+    pub memory: Option<&'static str>,
     /// How much longer scripts and painting take than on a fast laptop.
     pub slowness: f64,
 }
@@ -58,9 +58,12 @@ pub struct Person {
 }
 
 impl Person {
-    /// The same number always gives the same person.
     pub fn draw(dice: &mut Dice) -> Self {
-        let number = dice.between(0.0, PEOPLE) as u64;
+        Self::numbered(dice.between(0.0, PEOPLE) as u64)
+    }
+
+    /// The same number always gives the same person.
+    pub fn numbered(number: u64) -> Self {
         let mut own = Dice::new(number);
         let (region, round_trip_ms) = own.pick(REGIONS);
         let has_weak_network = own.chance(0.04);
