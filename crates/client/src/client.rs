@@ -5,12 +5,13 @@ use std::sync::Arc;
 use http::{Request, Response, header};
 use hyper::body::Incoming;
 use rustls::RootCertStore;
+use tokio_rustls::TlsConnector;
 
-use crate::connect::{ConnectTimings, connect};
+use crate::connect::{ConnectTimings, Transport, connect};
 use crate::connection::Connection;
 use crate::pool::Pool;
 use crate::tls::Tls;
-use crate::{Body, ClientError, Endpoint, ResponseBody};
+use crate::{Body, Breakage, ClientError, Endpoint, ResponseBody};
 
 #[derive(Debug)]
 pub struct Exchange {
@@ -40,7 +41,7 @@ impl Client {
     }
 
     /// A client for the same endpoint that shares no connection and resumes no TLS session.
-    pub fn afresh(&self) -> Self {
+    pub(crate) fn afresh(&self) -> Self {
         let tls = self.tls.as_ref().map(Tls::without_resumption);
         Self { endpoint: self.endpoint.clone(), tls, pool: Pool::default() }
     }
@@ -53,9 +54,30 @@ impl Client {
     pub async fn send(&self, mut request: Request<Body>) -> Result<Exchange, ClientError> {
         // Only HTTP/1.1 can be upgraded, so that takes a connection of its own.
         let is_upgrade = request.headers().contains_key(header::UPGRADE);
-        while !is_upgrade && let Some(mut connection) = self.pool.take() {
+        if !is_upgrade {
+            request = match self.send_on_kept(request).await? {
+                Ok(exchange) => return Ok(exchange),
+                Err(unsent) => unsent,
+            };
+        }
+        // Boxed, or every request in flight would carry room for a TLS handshake.
+        let opening = Box::pin(connect(&self.endpoint, self.connector(is_upgrade)));
+        let (transport, timings) = opening.await?;
+        self.send_on_new(transport, timings, request).await
+    }
+
+    pub(crate) fn connector(&self, is_http1_only: bool) -> Option<&TlsConnector> {
+        self.tls.as_ref().map(|tls| if is_http1_only { &tls.http1_only } else { &tls.any_version })
+    }
+
+    /// Gives the request back if no connection could take it.
+    pub(crate) async fn send_on_kept(
+        &self,
+        mut request: Request<Body>,
+    ) -> Result<Result<Exchange, Request<Body>>, ClientError> {
+        while let Some(mut connection) = self.pool.take() {
             match connection.send(&self.endpoint, request).await {
-                Ok(response) => return Ok(self.exchange(connection, response, None)),
+                Ok(response) => return Ok(Ok(self.exchange(connection, response, None))),
                 Err(mut failure) => match failure.take_message() {
                     // The server had closed the connection, and has seen nothing of the request.
                     Some(unsent) => {
@@ -66,11 +88,17 @@ impl Client {
                 },
             }
         }
+        Ok(Err(request))
+    }
 
-        let tls = self.tls.as_ref();
-        let tls = tls.map(|tls| if is_upgrade { &tls.http1_only } else { &tls.any_version });
-        // Boxed, or every request in flight would carry room for a TLS handshake.
-        let (mut connection, timings) = Box::pin(connect(&self.endpoint, tls)).await?;
+    pub(crate) async fn send_on_new(
+        &self,
+        transport: Transport,
+        timings: ConnectTimings,
+        request: Request<Body>,
+    ) -> Result<Exchange, ClientError> {
+        let connection = Box::pin(Connection::start(transport)).await;
+        let mut connection = connection.map_err(|cause| self.broke(cause))?;
         if let Some(shared) = connection.share() {
             self.pool.keep(shared);
         }
@@ -92,7 +120,7 @@ impl Client {
         Exchange { response: response.map(|frames| ResponseBody { frames, lease }), connected }
     }
 
-    fn broke(&self, cause: hyper::Error) -> ClientError {
-        ClientError::Http { authority: self.endpoint.authority().to_string(), cause }
+    pub(crate) fn broke(&self, cause: impl Into<Breakage>) -> ClientError {
+        ClientError::Http { authority: self.endpoint.authority().to_string(), cause: cause.into() }
     }
 }

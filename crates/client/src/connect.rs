@@ -5,11 +5,12 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use rustls::pki_types::ServerName;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
-use crate::connection::Connection;
+use crate::socket::Watch;
 use crate::{ClientError, Endpoint, socket};
 
 /// For each address, and for the TLS handshake.
@@ -30,12 +31,22 @@ impl ConnectTimings {
     }
 }
 
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
+
+/// An open connection, with TLS or without.
+pub(crate) struct Transport {
+    pub stream: Box<dyn Stream>,
+    pub is_http2: bool,
+    pub watch: Watch,
+}
+
 pub(crate) async fn connect(
     endpoint: &Endpoint,
     tls: Option<&TlsConnector>,
-) -> Result<(Connection, ConnectTimings), ClientError> {
+) -> Result<(Transport, ConnectTimings), ClientError> {
     let authority = || endpoint.authority().to_string();
-    let broke = |cause| ClientError::Http { authority: authority(), cause };
 
     let started = Instant::now();
     let addresses = lookup_host((endpoint.host(), endpoint.port())).await;
@@ -50,7 +61,7 @@ pub(crate) async fn connect(
     let (socket, watch) = socket::watch(socket);
 
     let Some(tls) = tls else {
-        return Ok((Connection::start(socket, false, watch).await.map_err(broke)?, timings));
+        return Ok((Transport { stream: Box::new(socket), is_http2: false, watch }, timings));
     };
     let handshake = async {
         let name = ServerName::try_from(endpoint.host().to_owned()).map_err(io::Error::other)?;
@@ -60,7 +71,7 @@ pub(crate) async fn connect(
         handshake.await.map_err(|cause| ClientError::Tls { authority: authority(), cause })?;
     timings.tls = Some(connected.elapsed());
     let is_http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-    Ok((Connection::start(stream, is_http2, watch).await.map_err(broke)?, timings))
+    Ok((Transport { stream: Box::new(stream), is_http2, watch }, timings))
 }
 
 async fn first_to_answer(addresses: impl Iterator<Item = SocketAddr>) -> io::Result<TcpStream> {

@@ -4,20 +4,17 @@ use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use http::uri::PathAndQuery;
 use http::{HeaderValue, Request, Response, Version, header};
 use hyper::body::Incoming;
 use hyper::client::conn::{TrySendError, http1, http2};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use tokio::io::{AsyncRead, AsyncWrite};
 
+use crate::connect::Transport;
 use crate::socket::Watch;
 use crate::{Body, Endpoint};
 
-/// Middleboxes forget silent connections without telling either end.
-const LONGEST_SILENCE: Duration = Duration::from_secs(50);
 /// The least that RFC 9113 advises a server to allow.
 const MOST_STREAMS: usize = 100;
 const STREAM_WINDOW: u32 = 256 * 1024;
@@ -45,11 +42,7 @@ enum Sender {
 
 impl Connection {
     /// A later failure reaches the caller through its request or its body.
-    pub async fn start(
-        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-        is_http2: bool,
-        watch: Watch,
-    ) -> hyper::Result<Self> {
+    pub async fn start(Transport { stream, is_http2, watch }: Transport) -> hyper::Result<Self> {
         let most_streams = Arc::new(AtomicUsize::new(MOST_STREAMS));
         let lease = Arc::new(Shared { watch, most_streams: most_streams.clone() });
         let sender = if is_http2 {
@@ -89,7 +82,7 @@ impl Connection {
             Sender::Http1(sender) => sender.is_closed(),
             Sender::Http2(sender) => sender.is_closed(),
         };
-        !is_closed && self.lease.watch.last_read().elapsed() < LONGEST_SILENCE
+        !is_closed && self.lease.watch.is_recent()
     }
 
     /// Whatever an idle HTTP/1.1 server has sent is its farewell.

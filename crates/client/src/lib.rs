@@ -7,6 +7,7 @@ mod client;
 mod connect;
 mod connection;
 mod endpoint;
+mod lane;
 mod pool;
 mod response_body;
 mod socket;
@@ -15,6 +16,7 @@ mod tls;
 pub use client::{Client, Exchange};
 pub use connect::ConnectTimings;
 pub use endpoint::Endpoint;
+pub use lane::{Lane, Part};
 pub use response_body::ResponseBody;
 
 use std::io;
@@ -33,9 +35,24 @@ pub enum ClientError {
     #[error("TLS with {authority} failed: {cause}")]
     Tls { authority: String, cause: io::Error },
     #[error("the exchange with {authority} broke off: {cause}")]
-    Http { authority: String, cause: hyper::Error },
+    Http { authority: String, cause: Breakage },
     #[error("no answer came within {0:?}")]
     Silent(std::time::Duration),
+}
+
+/// Why an exchange broke off.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub enum Breakage {
+    Hyper(#[from] hyper::Error),
+    Lane(#[from] io::Error),
+}
+
+impl Breakage {
+    /// The fault lies with the request, such as a body that failed.
+    pub fn is_user(&self) -> bool {
+        matches!(self, Self::Hyper(cause) if cause.is_user())
+    }
 }
 
 /// A body that is already whole.

@@ -6,12 +6,15 @@ use std::mem::MaybeUninit;
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
+
+/// Middleboxes forget silent connections without telling either end.
+const LONGEST_SILENCE: Duration = Duration::from_secs(50);
 
 pub(crate) struct WatchedSocket {
     socket: Arc<Mutex<TcpStream>>,
@@ -34,6 +37,10 @@ pub(crate) fn watch(socket: TcpStream) -> (WatchedSocket, Watch) {
 impl Watch {
     pub fn last_read(&self) -> Instant {
         *self.last_read.lock()
+    }
+
+    pub fn is_recent(&self) -> bool {
+        self.last_read().elapsed() < LONGEST_SILENCE
     }
 
     /// Open, with nothing to read. Asks the system, which learns of a close before the runtime does.

@@ -6,9 +6,7 @@ use http::Request;
 use http_body_util::BodyExt;
 use tokenglass_client::{Client, full};
 
-use crate::server::{MOST_STREAMS, Server, complete, soon};
-
-const EVERY_KIND: [&[&str]; 3] = [&[], &["http/1.1"], &["h2"]];
+use crate::server::{EVERY_KIND, MOST_STREAMS, Server, complete, soon};
 
 #[tokio::test]
 async fn a_free_connection_is_reused_and_has_no_timings() {

@@ -41,6 +41,7 @@ pub struct Server {
     asked: mpsc::UnboundedReceiver<Asked>,
 }
 
+pub const EVERY_KIND: [&[&str]; 3] = [&[], &["http/1.1"], &["h2"]];
 pub const MOST_STREAMS: u32 = 3;
 
 impl Server {
@@ -78,6 +79,10 @@ impl Server {
 
     pub fn client(&self) -> Client {
         Client::trusting(self.endpoint.clone(), self.roots.clone())
+    }
+
+    pub async fn next(&mut self) -> Asked {
+        self.asked.recv().await.unwrap()
     }
 
     pub async fn get(&mut self, client: &Client) -> (Exchange, Asked) {

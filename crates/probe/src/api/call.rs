@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Uri, header};
-use tokenglass_client::{Body, Client, full};
+use tokenglass_client::Client;
 use tokenglass_model::TurnId;
 use url::{Position, Url};
 
@@ -64,8 +64,8 @@ impl Call {
     }
 
     /// The id lets a round be found in the server's log.
-    pub(super) fn request(&self, id: TurnId) -> Result<Request<Body>> {
-        let mut request = Request::new(full(self.body.clone()));
+    pub(super) fn request(&self, id: TurnId) -> Result<Request<Bytes>> {
+        let mut request = Request::new(self.body.clone());
         *request.method_mut() = Method::POST;
         *request.uri_mut() = self.path.clone();
         *request.headers_mut() = self.headers.clone();

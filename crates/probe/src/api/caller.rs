@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::Result;
+use bytes::Bytes;
 use http::{HeaderMap, Request, StatusCode, Version, header};
-use http_body_util::BodyExt;
-use tokenglass_client::{Body, Client, ClientError, ConnectTimings, Exchange};
+use tokenglass_client::{ClientError, ConnectTimings, Lane, Part};
 use tokenglass_model::Outcome;
 use tokenglass_stream::{Ending, Framing, Measurement, Meter};
 use tokio::time::timeout;
@@ -18,7 +18,7 @@ use crate::{Kind, Prober, Round, Start, new_report};
 pub(super) struct Caller {
     call: Rc<Call>,
     lag: LagWatch,
-    client: Client,
+    lane: Lane,
     /// The last reply was read to its end, so its connection should still be open.
     is_connected: bool,
 }
@@ -46,35 +46,44 @@ pub(super) enum End {
 
 impl Caller {
     pub fn new(call: Rc<Call>, lag: LagWatch) -> Self {
-        Self { client: call.client.clone(), call, lag, is_connected: false }
+        Self { lane: Lane::new(&call.client), call, lag, is_connected: false }
     }
 
-    async fn exchange(&self, request: Request<Body>, submitted: Instant, seen: &mut Seen) -> End {
-        let Exchange { response, connected } = match self.client.send(request).await {
-            Ok(exchange) => exchange,
-            Err(error) => return End::NoAnswer(error),
-        };
-        let (head, mut body) = response.into_parts();
-        seen.head = Some(Head { status: head.status, version: head.version, connected });
-        seen.meter = meter_for(&head.headers).filter(|_| head.status.is_success());
-        // Any other body is read too, which keeps the connection for the next round.
-        while let Some(frame) = body.frame().await {
-            let Ok(frame) = frame else { return End::Body(Ending::Broke) };
-            let Some(meter) = &mut seen.meter else { continue };
-            if let Some(bytes) = frame.data_ref() {
-                meter.read(body.arrived_at().saturating_duration_since(submitted), bytes);
-            } else if let Some(trailers) = frame.trailers_ref() {
-                read_server_timing(meter, trailers);
-            }
+    async fn exchange(
+        &mut self,
+        request: Request<Bytes>,
+        submitted: Instant,
+        seen: &mut Seen,
+    ) -> End {
+        // A body that is no reply is read too, which keeps the connection for the next round.
+        match self.lane.exchange(request, |part| seen.take(part, submitted)).await {
+            Ok(()) => End::Body(Ending::Closed),
+            Err(_) if seen.head.is_some() => End::Body(Ending::Broke),
+            Err(error) => End::NoAnswer(error),
         }
-        End::Body(Ending::Closed)
+    }
+}
+
+impl Seen {
+    fn take(&mut self, part: Part, submitted: Instant) {
+        match (part, &mut self.meter) {
+            (Part::Head(head, connected), meter) => {
+                self.head = Some(Head { status: head.status, version: head.version, connected });
+                *meter = meter_for(&head.headers).filter(|_| head.status.is_success());
+            }
+            (Part::Data(bytes, at), Some(meter)) => {
+                meter.read(at.saturating_duration_since(submitted), bytes);
+            }
+            (Part::Trailers(trailers), Some(meter)) => read_server_timing(meter, &trailers),
+            (_, None) => {}
+        }
     }
 }
 
 impl Prober for Caller {
     async fn round(&mut self, start: Start) -> Result<Round> {
         if start.kind == Kind::Cold {
-            (self.client, self.is_connected) = (self.client.afresh(), false);
+            (self.lane, self.is_connected) = (Lane::new(&self.call.client), false);
         }
         let mut report = new_report(Outcome::Ok);
         let (request, mut seen) = (self.call.request(report.id)?, Seen::default());
@@ -102,8 +111,6 @@ impl Prober for Caller {
         let (outcome, err) = failure.unzip();
         report.outcome = outcome.unwrap_or(Outcome::Ok);
         report::describe(&mut report, &self.call.subject, seen.head, reply, duration);
-        // The client's own tasks take a finished connection back, and need a turn to do so.
-        tokio::task::yield_now().await;
         Ok(Round {
             kind: if is_new { Kind::Cold } else { Kind::Warm },
             submitted,

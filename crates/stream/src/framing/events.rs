@@ -1,6 +1,6 @@
 //! Server-sent events.
 
-use super::{Lines, Partial, TooLong};
+use super::{LONGEST_FRAME, Lines, Partial, TooLong};
 
 const LONGEST_NAME: usize = 128;
 
@@ -23,7 +23,14 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    pub fn push(&mut self, bytes: &[u8], mut take: impl FnMut(Event)) {
+    pub fn push(&mut self, mut bytes: &[u8], mut take: impl FnMut(Event)) {
+        // Most reads hold one whole event, which need not be copied.
+        if !self.has_data && self.name.is_empty() && self.lines.is_between_lines() {
+            while let Some((data, rest)) = plain_event(bytes) {
+                take(Event::Data { name: b"", data });
+                bytes = rest;
+            }
+        }
         let Self { lines, name, data, has_data } = self;
         lines.push(bytes, |line| match line.map(|line| (line, field_and_value(line))) {
             Ok(([], _)) => {
@@ -45,6 +52,12 @@ impl Events {
             Err(TooLong) => (*has_data, data.is_too_long) = (true, true),
         });
     }
+}
+
+/// The data of an event of one line, and what follows it.
+fn plain_event(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = memchr::memchr2(b'\n', b'\r', bytes).filter(|&end| end <= LONGEST_FRAME)?;
+    Some((bytes[..end].strip_prefix(b"data: ")?, bytes[end..].strip_prefix(b"\n\n")?))
 }
 
 fn field_and_value(line: &[u8]) -> (&[u8], &[u8]) {

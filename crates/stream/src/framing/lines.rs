@@ -9,6 +9,10 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
+    pub fn is_between_lines(&self) -> bool {
+        self.partial.is_empty() && !self.ended_in_return
+    }
+
     pub fn push(&mut self, mut bytes: &[u8], mut take: impl FnMut(Result<&[u8], TooLong>)) {
         while !bytes.is_empty() {
             if std::mem::take(&mut self.ended_in_return) {
