@@ -3,17 +3,20 @@
 //! Percentiles of phases do not add up to a percentile of the total, so each band is the mean of
 //! real turns, chosen by the rank of their total.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use tokenglass_model::{Metric, Metrics, TurnId};
 use utoipa::ToSchema;
 
+use crate::Sum;
 use crate::stats::rank_index;
 
 const EXAMPLES: usize = 3;
 /// Assembly may take this much off an agent's phases, so that they fit in the client's wait.
-const TRIMMED_MS: f64 = 5.0;
+pub const ADDS_UP_WITHIN_MS: f64 = 5.0;
 
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
 pub struct Breakdown {
     /// The turns ranked from P40 to P60.
     pub typical: Option<Band>,
@@ -38,6 +41,39 @@ pub struct PhaseShare {
     pub value: f64,
 }
 
+/// Where a band lies among turns that are ordered by their total, and then by id.
+#[derive(Debug, Clone, PartialEq)]
+pub struct BandRanks {
+    pub turns: Range<usize>,
+    pub examples: Range<usize>,
+}
+
+impl BandRanks {
+    /// The typical band and the slow one, of `count` turns.
+    pub fn of(count: usize) -> Option<[Self; 2]> {
+        let between = |(from, to)| {
+            let turns = rank_index(count, from)..rank_index(count, to) + 1;
+            let first = turns.start + turns.len().saturating_sub(EXAMPLES) / 2;
+            Self { examples: first..turns.end.min(first + EXAMPLES), turns }
+        };
+        (count > 0).then(|| [(40, 60), (95, 100)].map(between))
+    }
+}
+
+impl Band {
+    /// `phases` are those that any of its turns has, in their order.
+    pub fn from_sums(
+        turns: u64,
+        total: Sum,
+        phases: impl IntoIterator<Item = (Metric, Sum)>,
+        examples: Vec<TurnId>,
+    ) -> Self {
+        let share = |(name, sum): (Metric, Sum)| PhaseShare { name, value: sum.mean(turns) };
+        let phases = phases.into_iter().map(share).collect();
+        Self { turns: turns as usize, total: total.mean(turns), phases, examples }
+    }
+}
+
 type Ranked<'a> = (f64, TurnId, &'a Metrics);
 
 pub fn breakdown(turns: &[(TurnId, Metrics)], total: Metric) -> Breakdown {
@@ -45,35 +81,32 @@ pub fn breakdown(turns: &[(TurnId, Metrics)], total: Metric) -> Breakdown {
     let phases = total.phases();
     let adds_up = |(whole, _, metrics): &Ranked| {
         let sum: f64 = phases.iter().filter_map(|phase| metrics.get(phase)).sum();
-        !total.is_of_voice() || (sum - whole).abs() <= TRIMMED_MS
+        !total.is_of_voice() || (sum - whole).abs() <= ADDS_UP_WITHIN_MS
     };
     let mut ranked: Vec<Ranked> = (turns.iter())
         .filter_map(|(id, metrics)| Some((*metrics.get(&total)?, *id, metrics)))
         .filter(adds_up)
         .collect();
     ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let between = |from, to| {
-        let turns = ranked.get(rank_index(ranked.len(), from)..=rank_index(ranked.len(), to))?;
-        Some(band(turns, total))
-    };
-    Breakdown { typical: between(40, 60), slow: between(95, 100) }
+    let Some([typical, slow]) = BandRanks::of(ranked.len()) else { return Breakdown::default() };
+    let band = |ranks| Some(band(&ranked, ranks, total));
+    Breakdown { typical: band(typical), slow: band(slow) }
 }
 
-fn band(turns: &[Ranked], total: Metric) -> Band {
-    let count = turns.len() as f64;
-    let share = |name| {
-        let known = turns.iter().filter_map(|(_, _, metrics)| metrics.get(&name).copied());
-        known.reduce(|a, b| a + b).map(|sum| PhaseShare { name, value: sum / count })
+fn band(ranked: &[Ranked], ranks: BandRanks, total: Metric) -> Band {
+    let turns = &ranked[ranks.turns];
+    let sum = |name| {
+        let mut known = turns.iter().filter_map(|(.., metrics)| metrics.get(&name)).peekable();
+        known.peek().is_some().then(|| (name, known.copied().collect()))
     };
     // A chat wait that ends early, as a probe's does, has those phases that came before its end.
     let whole = if total.is_of_voice() { total } else { Metric::TtftVisible };
-    let middle = turns.iter().skip(turns.len().saturating_sub(EXAMPLES) / 2).take(EXAMPLES);
-    Band {
-        turns: turns.len(),
-        total: turns.iter().map(|(total, ..)| total).sum::<f64>() / count,
-        phases: whole.phases().into_iter().filter_map(share).collect(),
-        examples: middle.map(|(_, id, _)| *id).collect(),
-    }
+    Band::from_sums(
+        turns.len() as u64,
+        turns.iter().map(|(total, ..)| *total).collect(),
+        whole.phases().into_iter().filter_map(sum),
+        ranked[ranks.examples].iter().map(|(_, id, _)| *id).collect(),
+    )
 }
 
 #[cfg(test)]

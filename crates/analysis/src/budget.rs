@@ -1,12 +1,13 @@
 //! A limit on a quantile of a metric, such as `ttft.visible p90 < 800ms`.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::Serialize;
 use tokenglass_model::{Metric, Unit, UnknownName};
 
-use crate::Quantile;
+use crate::{Quantile, Ranking, Scale};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Budget {
@@ -89,16 +90,45 @@ impl Budget {
         Self { metric, quantile: Quantile::MAX, limit, side: Side::Below, inclusive: false }
     }
 
-    /// Judges sorted values, with each of the `failures` ranked as worse than any of them.
-    pub fn judge(&self, sorted: &[f64], failures: usize) -> Judgement {
-        let ranked = match self.side {
-            Side::Below => [sorted, &vec![f64::INFINITY; failures]].concat(),
-            Side::Above => [&vec![f64::NEG_INFINITY; failures], sorted].concat(),
-        };
-        let (has, needs) = (sorted.len(), self.quantile.needs());
-        match self.quantile.of(&ranked) {
+    /// The least value on the upper side of the limit.
+    fn edge(&self) -> f64 {
+        if self.inclusive == self.is_ceiling() { self.limit.next_up() } else { self.limit }
+    }
+
+    /// Parts the values that keep the limit from those that do not.
+    pub fn scale(&self) -> Scale {
+        Scale::new(self.metric, [self.edge()])
+    }
+
+    pub(crate) fn good_and_bad(&self) -> (Range<f64>, Range<f64>) {
+        let (lower, upper) = (f64::NEG_INFINITY..self.edge(), self.edge()..f64::INFINITY);
+        if self.is_ceiling() { (lower, upper) } else { (upper, lower) }
+    }
+
+    /// Asks for the quantile, with each of the `failures` ranked as worse than any value.
+    pub fn ranking(&self, failures: usize) -> Ranking {
+        let (below, above) = if self.is_ceiling() { (0, failures) } else { (failures, 0) };
+        let percent = self.quantile.percent();
+        Ranking { metric: self.metric, percent, below: below as u64, above: above as u64 }
+    }
+
+    /// Judges values, with each of the `failures` ranked as worse than any of them.
+    pub fn judge(&self, values: &[f64], failures: usize) -> Judgement {
+        let ranked = self.ranking(failures).answer(&mut values.to_vec());
+        self.judge_ranked(values.len(), failures, ranked)
+    }
+
+    /// `ranked` answers the [`Self::ranking`] of the `has` values and the `failures`.
+    pub(crate) fn judge_ranked(
+        &self,
+        has: usize,
+        failures: usize,
+        ranked: Option<f64>,
+    ) -> Judgement {
+        let needs = self.quantile.needs();
+        match ranked.filter(|_| has + failures >= needs) {
             Some(value) if value.is_infinite() => Judgement::Missed { value: None },
-            None if ranked.is_empty() => Judgement::NoData,
+            None if has + failures == 0 => Judgement::NoData,
             Some(value) if has >= needs && self.admits(value) => Judgement::Met { value },
             Some(value) if has >= needs => Judgement::Missed { value: Some(value) },
             _ => Judgement::Withheld { has, needs },

@@ -6,22 +6,28 @@ pub mod alerts;
 mod breakdown;
 mod budget;
 pub mod budgets;
+mod clause;
 mod compare;
+mod counts;
 mod diagnosis;
 mod histogram;
 mod quantile;
 mod shift;
 mod stats;
+mod sum;
 mod table;
 
-pub use breakdown::{Band, Breakdown, PhaseShare, breakdown};
+pub use breakdown::{ADDS_UP_WITHIN_MS, Band, BandRanks, Breakdown, PhaseShare, breakdown};
 pub use budget::{BadBudget, Budget, Judgement};
+pub use clause::Clause;
 pub use compare::{Change, Failures, Verdict, compare};
+pub use counts::{Cell, CountQuery, Counted, Place, Scale, valued};
 pub use diagnosis::{
     Cause, Diagnosis, Finding, NotDiagnosable, Rule, Subject, Support, TurnVerdict, When, diagnose,
     dimensions_for_diagnosis, format_figure, metrics_for_verdicts, verdicts,
 };
-pub use histogram::{Bucket, fitted_histogram, histogram};
-pub use quantile::Quantile;
+pub use histogram::{Bucket, buckets, fitted_histogram, histogram_scale};
+pub use quantile::{Quantile, Ranking};
 pub use stats::{Outcomes, Sample, Stats, nearest_rank, sorted_values};
+pub use sum::Sum;
 pub use table::{Labels, Table};

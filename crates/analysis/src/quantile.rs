@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use tokenglass_model::Metric;
+
 use crate::nearest_rank;
+use crate::stats::rank_index;
 
 /// A whole percent, where 0 is the least value and 100 the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +46,38 @@ impl Quantile {
     /// Nearest-rank, and withheld where the sample is too small.
     pub fn of(self, sorted: &[f64]) -> Option<f64> {
         nearest_rank(sorted, self.0).filter(|_| sorted.len() >= self.needs())
+    }
+}
+
+/// Asks for a nearest-rank quantile of a metric, where further turns rank beyond all its values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ranking {
+    pub metric: Metric,
+    pub percent: usize,
+    /// Turns that rank as minus infinity.
+    pub below: u64,
+    /// Turns that rank as infinity.
+    pub above: u64,
+}
+
+impl Ranking {
+    /// The index among `count` sorted values, or the answer where it is none of them.
+    pub fn place(&self, count: u64) -> Result<u64, Option<f64>> {
+        let all = self.below + count + self.above;
+        match (rank_index(all as usize, self.percent) as u64).checked_sub(self.below) {
+            _ if all == 0 => Err(None),
+            None => Err(Some(f64::NEG_INFINITY)),
+            Some(index) if index >= count => Err(Some(f64::INFINITY)),
+            Some(index) => Ok(index),
+        }
+    }
+
+    /// Takes the values in any order, and leaves them in another.
+    pub fn answer(&self, values: &mut [f64]) -> Option<f64> {
+        match self.place(values.len() as u64) {
+            Ok(index) => Some(*values.select_nth_unstable_by(index as usize, f64::total_cmp).1),
+            Err(answer) => answer,
+        }
     }
 }
 

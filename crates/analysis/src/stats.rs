@@ -4,6 +4,8 @@ use serde::Serialize;
 use tokenglass_model::{Metric, Metrics, Outcome};
 use utoipa::ToSchema;
 
+use crate::Sum;
+
 /// The smallest value that at least `percent` of the sorted values do not exceed.
 pub fn nearest_rank(sorted: &[f64], percent: usize) -> Option<f64> {
     sorted.get(rank_index(sorted.len(), percent)).copied()
@@ -47,43 +49,58 @@ pub struct Stats {
     pub outcomes: Outcomes,
 }
 
+impl Outcomes {
+    #[inline]
+    pub fn add(&mut self, outcome: Outcome, turns: u64) {
+        *match outcome {
+            Outcome::Ok => &mut self.ok,
+            Outcome::Error => &mut self.error,
+            Outcome::Truncated => &mut self.truncated,
+            Outcome::Cancelled => &mut self.cancelled,
+            Outcome::Interrupted => &mut self.interrupted,
+        } += turns;
+    }
+}
+
+impl Stats {
+    /// Takes the values in any order, and leaves them in another.
+    pub fn of(values: &mut [f64], outcomes: Outcomes) -> Self {
+        let Outcomes { ok, error, truncated, cancelled, interrupted } = outcomes;
+        let turns = ok + error + truncated + cancelled + interrupted;
+        let count = values.len();
+        if count == 0 {
+            return Self { turns, outcomes, ..Self::default() };
+        }
+        // Each selection leaves the greater values behind its own, so the next looks only there.
+        let mut start = 0;
+        let [p50, p90, p95, p99, max] = [50, 90, 95, 99, 100].map(|percent| {
+            let index = rank_index(count, percent);
+            let value = *values[start..].select_nth_unstable_by(index - start, f64::total_cmp).1;
+            start = index;
+            Some(value)
+        });
+        let min = values[..=rank_index(count, 50)].iter().copied().min_by(f64::total_cmp);
+        let mean = Sum::from_iter(values.iter().copied()).mean(count as u64);
+        let mean = min.zip(max).map(|(min, max)| mean.clamp(min, max));
+        Self { count: count as u64, min, p50, p90, p95, p99, max, mean, turns, outcomes }
+    }
+}
+
 /// The turns of one group, collected for [`Stats`].
 #[derive(Debug, Default)]
 pub struct Sample {
     values: Vec<f64>,
-    turns: u64,
     outcomes: Outcomes,
 }
 
 impl Sample {
     pub fn add(&mut self, outcome: Outcome, value: Option<f64>) {
         self.values.extend(value);
-        self.turns += 1;
-        *match outcome {
-            Outcome::Ok => &mut self.outcomes.ok,
-            Outcome::Error => &mut self.outcomes.error,
-            Outcome::Truncated => &mut self.outcomes.truncated,
-            Outcome::Cancelled => &mut self.outcomes.cancelled,
-            Outcome::Interrupted => &mut self.outcomes.interrupted,
-        } += 1;
+        self.outcomes.add(outcome, 1);
     }
 
-    pub fn into_stats(self) -> Stats {
-        let Self { mut values, turns, outcomes } = self;
-        values.sort_unstable_by(f64::total_cmp);
-        let count = values.len();
-        Stats {
-            count: count as u64,
-            min: values.first().copied(),
-            p50: nearest_rank(&values, 50),
-            p90: nearest_rank(&values, 90),
-            p95: nearest_rank(&values, 95),
-            p99: nearest_rank(&values, 99),
-            max: values.last().copied(),
-            mean: (count > 0).then(|| values.iter().sum::<f64>() / count as f64),
-            turns,
-            outcomes,
-        }
+    pub fn into_stats(mut self) -> Stats {
+        Stats::of(&mut self.values, self.outcomes)
     }
 }
 
@@ -99,6 +116,20 @@ mod tests {
         }
         assert_eq!(nearest_rank(&[15.0, 20.0, 35.0, 40.0], 50), Some(20.0));
         assert_eq!(nearest_rank(&[15.0, 20.0, 35.0, 40.0], 90), Some(40.0));
+    }
+
+    #[test]
+    fn selection_finds_what_a_sort_would() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        for count in 1..300 {
+            let mut values: Vec<f64> = (0..count).map(|_| f64::from(dice.u8(..)) / 7.0).collect();
+            let Stats { min, p50, p90, p95, p99, max, mean, .. } =
+                Stats::of(&mut values, Outcomes::default());
+            values.sort_by(f64::total_cmp);
+            let sorted = [0, 50, 90, 95, 99, 100].map(|percent| nearest_rank(&values, percent));
+            assert_eq!([min, p50, p90, p95, p99, max], sorted);
+            assert_eq!(Stats::of(&mut values, Outcomes::default()).mean, mean);
+        }
     }
 
     #[test]

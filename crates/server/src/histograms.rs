@@ -1,10 +1,11 @@
 //! Prometheus histograms of turns. Evidence may remake a turn many times, and counts may only
-//! grow, so each scrape adds the values that no earlier scrape has seen.
+//! grow. So each scrape counts the recent turns again, and adds what they have gained since the last.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use tokenglass_model::{Dimension, Metric, MetricGroup, Outcome, Timestamp, Turn, TurnId, Unit};
+use tokenglass_analysis::{CountQuery, Counted, Place, Scale, Sum};
+use tokenglass_model::{Dimension, Metric, MetricGroup, Outcome, Timestamp, Unit};
 use tokenglass_store::{Selection, Store, StoreError};
 use tokio::sync::Mutex;
 
@@ -15,19 +16,20 @@ const MOST_PAIRS: usize = 20;
 const OVERFLOW: &str = "(other)";
 /// How long after a turn's start its evidence is still looked for.
 const LATEST_MS: i64 = 15 * 60_000;
-/// Bounds the work of a scrape that comes after a long pause.
-const LONGEST_PAUSE_MS: i64 = 3_600_000;
 
-const LABELS: [Dimension; 4] =
-    [Dimension::App, Dimension::Feature, Dimension::Kind, Dimension::Source];
+const LABELS: [Dimension; 5] =
+    [Dimension::App, Dimension::Feature, Dimension::Kind, Dimension::Source, Dimension::Outcome];
 
-fn exported() -> Vec<Metric> {
+fn query() -> CountQuery {
     use MetricGroup::{Phase, VoicePhase, VoiceStage, VoiceWait, Wait};
     let grouped = [Wait, Phase, VoiceWait, VoicePhase, VoiceStage].into_iter();
     let single =
         [Metric::PaintGapP95, Metric::LongTaskMax, Metric::GapP95, Metric::AudioUpstreamRtt];
     let all = grouped.flat_map(Metric::of_group).chain(single);
-    all.filter(|metric| metric.unit() == Unit::Ms).collect()
+    // Prometheus's buckets include their upper edge.
+    let edges = EDGES_MS.map(|ms| f64::from(ms).next_up());
+    let scales = all.filter(|it| it.unit() == Unit::Ms).map(|metric| Scale::new(metric, edges));
+    CountQuery { dimensions: LABELS.into(), scales: scales.collect() }
 }
 
 #[derive(Default)]
@@ -35,104 +37,120 @@ pub(crate) struct Histograms(Mutex<Tally>);
 
 #[derive(Default)]
 struct Tally {
-    scanned_at: Option<Timestamp>,
-    /// The turns of the last scan.
-    seen: HashMap<TurnId, Seen>,
+    /// Where the last scrape's recent turns began.
+    recent_from: Option<Timestamp>,
+    /// Those turns, as it found them.
+    recent: Counts,
     pairs: BTreeSet<(String, String)>,
-    counts: Counts,
+    shown: Counts,
 }
 
-struct Seen {
-    /// The trace of a turn that only a backend reported. A beacon may yet take it over.
-    unjoined_trace: Option<String>,
-    metrics: Vec<Metric>,
-}
-
-/// By the text of their labels.
 #[derive(Clone, Default)]
 pub(crate) struct Counts {
-    turns: BTreeMap<(String, Outcome), u64>,
-    histograms: BTreeMap<Metric, BTreeMap<String, Histogram>>,
+    turns: Cells<Outcome>,
+    /// Not cumulative. The last bucket is for values above every edge.
+    histograms: BTreeMap<Metric, Cells<usize>>,
 }
 
-#[derive(Clone, Default)]
-struct Histogram {
-    /// Not cumulative. The last is for values above every edge.
-    buckets: [u64; EDGES_MS.len() + 1],
-    sum_ms: f64,
+/// By the text of their labels, and their outcome or bucket.
+type Cells<Bin> = BTreeMap<(String, Bin), Amount>;
+
+#[derive(Clone, Copy, Default)]
+struct Amount {
+    count: u64,
+    sum: Sum,
 }
 
 impl Histograms {
     pub async fn catch_up(&self, store: &dyn Store, now: Timestamp) -> Result<Counts, StoreError> {
-        let mut tally = self.0.lock().await;
-        let since = tally.scanned_at.unwrap_or(now).max(now.plus_ms(-LONGEST_PAUSE_MS));
-        let recent = Selection { from: since.plus_ms(-LATEST_MS), ..Selection::everything() };
-        let dimensions = [&LABELS[..], &[Dimension::Witness, Dimension::TraceId]].concat();
-        tally.add(store.rows(recent, exported(), dimensions).await?);
-        tally.scanned_at = Some(now.max(since));
-        Ok(tally.counts.clone())
+        let (mut tally, query) = (self.0.lock().await, query());
+        let earlier = tally.recent_from.unwrap_or(now.plus_ms(-LATEST_MS));
+        let from = now.plus_ms(-LATEST_MS).max(earlier);
+        let aged = Selection { from: earlier, to: from, ..Selection::everything() };
+        let aged = store.count(aged, query.clone()).await?;
+        let recent = Selection { from, ..Selection::everything() };
+        let recent = store.count(recent, query.clone()).await?;
+
+        let recent = tally.labelled(Counts::default(), &query, recent);
+        let found = tally.labelled(recent.clone(), &query, aged);
+        let mut before = std::mem::replace(&mut tally.recent, recent);
+        add_gains(&mut tally.shown.turns, before.turns, found.turns);
+        for (metric, cells) in found.histograms {
+            let before = before.histograms.remove(&metric).unwrap_or_default();
+            add_gains(tally.shown.histograms.entry(metric).or_default(), before, cells);
+        }
+        tally.recent_from = Some(from);
+        Ok(tally.shown.clone())
     }
 
     pub async fn skip_stored(&self, store: &dyn Store, now: Timestamp) -> Result<(), StoreError> {
         self.catch_up(store, now).await?;
-        self.0.lock().await.counts = Counts::default();
+        self.0.lock().await.shown = Counts::default();
         Ok(())
     }
 }
 
 impl Tally {
-    fn add(&mut self, turns: Vec<Turn>) {
-        let mut earlier = std::mem::take(&mut self.seen);
-        let turns: Vec<_> = turns.into_iter().map(|it| (earlier.remove(&it.id), it)).collect();
-        let mut taken_over: HashMap<String, Vec<Vec<Metric>>> = HashMap::new();
-        for Seen { unjoined_trace, metrics } in earlier.into_values() {
-            if let Some(trace) = unjoined_trace {
-                taken_over.entry(trace).or_default().push(metrics);
+    /// `counts` with the groups added.
+    fn labelled(&mut self, mut counts: Counts, query: &CountQuery, groups: Vec<Counted>) -> Counts {
+        for Counted { labels, cells } in groups {
+            let [app, feature, kind, source, outcome] =
+                std::array::from_fn(|index| labels[index].clone().unwrap_or_default());
+            let [app, feature] = self.bounded((app, feature));
+            let labels =
+                format!(r#"app="{app}",feature="{feature}",kind="{kind}",source="{source}""#);
+            let outcome = Outcome::named(&outcome).expect("every turn has an outcome");
+            let turns = cells.iter().filter(|cell| cell.scale == 0).map(|cell| cell.turns);
+            counts.turns.entry((labels.clone(), outcome)).or_default().count += turns.sum::<u64>();
+            for cell in cells {
+                let Place::Value(bucket) = cell.place else { continue };
+                let series = counts.histograms.entry(query.scales[cell.scale].metric).or_default();
+                let amount = series.entry((labels.clone(), bucket)).or_default();
+                amount.count += cell.turns;
+                amount.sum += cell.sum;
             }
         }
-
-        for (seen, mut turn) in turns {
-            let witness = turn.dimensions.remove(&Dimension::Witness).unwrap_or_default();
-            let trace = turn.dimensions.remove(&Dimension::TraceId);
-            let labels = self.labels(&turn);
-            let counted = seen.map(|seen| seen.metrics).or_else(|| {
-                taken_over.get_mut(trace.as_ref().filter(|_| witness == "both")?)?.pop()
-            });
-            if counted.is_none() {
-                *self.counts.turns.entry((labels.clone(), turn.outcome)).or_default() += 1;
-            }
-            let mut metrics = counted.unwrap_or_default();
-            for (metric, ms) in turn.metrics {
-                if !metrics.contains(&metric) {
-                    metrics.push(metric);
-                    let series = self.counts.histograms.entry(metric).or_default();
-                    series.entry(labels.clone()).or_default().observe(ms);
-                }
-            }
-            let unjoined_trace = trace.filter(|_| witness == "server");
-            self.seen.insert(turn.id, Seen { unjoined_trace, metrics });
-        }
+        counts
     }
 
-    fn labels(&mut self, turn: &Turn) -> String {
-        let [app, feature, kind, source] =
-            LABELS.map(|name| turn.dimensions.get(&name).cloned().unwrap_or_default());
-        let mut pair = (app, feature);
+    fn bounded(&mut self, mut pair: (String, String)) -> [String; 2] {
         if self.pairs.len() < MOST_PAIRS {
             self.pairs.insert(pair.clone());
         } else if !self.pairs.contains(&pair) {
             pair = (OVERFLOW.into(), OVERFLOW.into());
         }
-        let [app, feature] = [pair.0, pair.1]
-            .map(|text| text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"));
-        format!(r#"app="{app}",feature="{feature}",kind="{kind}",source="{source}""#)
+        [pair.0, pair.1]
+            .map(|text| text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
     }
 }
 
-impl Histogram {
-    fn observe(&mut self, ms: f64) {
-        self.buckets[EDGES_MS.partition_point(|&edge| f64::from(edge) < ms)] += 1;
-        self.sum_ms += ms;
+/// A turn that late evidence moved leaves one cell and enters another, and is no new turn. So each
+/// loss cancels a gain: in the same bin under other labels, else under the same labels, else any.
+fn add_gains<Bin: Ord + Copy>(shown: &mut Cells<Bin>, mut before: Cells<Bin>, found: Cells<Bin>) {
+    let mut gains = Vec::new();
+    for (key, Amount { count, sum }) in found {
+        let earlier = before.entry(key.clone()).or_default();
+        if count > earlier.count {
+            let gain = count - earlier.count;
+            gains.push((key, gain, (sum.0 - earlier.sum.0).max(0) / i128::from(gain)));
+        }
+        earlier.count = earlier.count.saturating_sub(count);
+    }
+    before.retain(|_, lost| lost.count > 0);
+    for (needs_labels, needs_bin) in [(false, true), (true, false), (false, false)] {
+        for ((labels, bin), lost) in &mut before {
+            for (to, gain, _) in &mut gains {
+                if (!needs_bin || to.1 == *bin) && (!needs_labels || to.0 == *labels) {
+                    let moved = lost.count.min(*gain);
+                    (lost.count, *gain) = (lost.count - moved, *gain - moved);
+                }
+            }
+        }
+    }
+    for (key, gain, mean) in gains.into_iter().filter(|(_, gain, _)| *gain > 0) {
+        let amount = shown.entry(key).or_default();
+        amount.count += gain;
+        amount.sum += Sum(mean * i128::from(gain));
     }
 }
 
@@ -141,20 +159,22 @@ impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = "tokenglass_turns_total";
         writeln!(f, "# HELP {name} Turns, by outcome.\n# TYPE {name} counter")?;
-        for ((labels, outcome), count) in &self.turns {
+        for ((labels, outcome), Amount { count, .. }) in &self.turns {
             writeln!(f, r#"{name}{{{labels},outcome="{}"}} {count}"#, outcome.name())?;
         }
-        for (metric, series) in &self.histograms {
+        for (metric, cells) in self.histograms.iter().filter(|(_, cells)| !cells.is_empty()) {
             let name = format!("tokenglass_{}_seconds", metric.name().replace('.', "_"));
             writeln!(f, "# HELP {name} {}\n# TYPE {name} histogram", metric.meaning())?;
-            for (labels, Histogram { buckets, sum_ms }) in series {
+            for labels in BTreeSet::from_iter(cells.keys().map(|(labels, _)| labels)) {
                 let edges = EDGES_MS.iter().map(|&ms| (f64::from(ms) / 1000.0).to_string());
-                let mut count = 0;
-                for (edge, in_bucket) in edges.chain(["+Inf".into()]).zip(buckets) {
-                    count += in_bucket;
+                let (mut count, mut sum) = (0, Sum::default());
+                for (bucket, edge) in edges.chain(["+Inf".into()]).enumerate() {
+                    let amount = cells.get(&(labels.clone(), bucket)).copied().unwrap_or_default();
+                    count += amount.count;
+                    sum += amount.sum;
                     writeln!(f, r#"{name}_bucket{{{labels},le="{edge}"}} {count}"#)?;
                 }
-                writeln!(f, "{name}_sum{{{labels}}} {}", sum_ms / 1000.0)?;
+                writeln!(f, "{name}_sum{{{labels}}} {}", sum.total() / 1000.0)?;
                 writeln!(f, "{name}_count{{{labels}}} {count}")?;
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use tokenglass_analysis::Stats;
 use tokenglass_model::{Dimension, Metric, Timestamp, Turn};
 
 /// The turns that started in `from..to` and pass every filter.
@@ -42,6 +43,14 @@ pub enum GroupKey {
     Time(Timestamp),
     /// All turns, or those that lack the dimension.
     None,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Groups {
+    /// All groups, also those that are not listed.
+    pub total: usize,
+    /// Those with most turns come first, and equal ones are ordered by key.
+    pub groups: Vec<(GroupKey, Stats)>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]

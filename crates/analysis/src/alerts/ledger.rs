@@ -1,11 +1,13 @@
 //! All that alerting remembers, and the check that moves it on.
 
+use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 use tokenglass_model::{Timestamp, Turn};
 
 use super::signal::Signal;
-use super::{Breach, Incident, LOOKBACK_MS, Policy, Symptom};
-use crate::budgets::{ScopedBudget, grade};
+use super::traffic::AtHand;
+use super::{Breach, Incident, Policy, Symptom, Traffic};
+use crate::budgets::ScopedBudget;
 
 /// Incidents that are over, and have nothing left to deliver.
 const MOST_PAST_INCIDENTS: usize = 200;
@@ -19,24 +21,38 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Takes each budget with the turns of its scope, oldest first. It reads those of the
-    /// [`LOOKBACK_MS`] up to `now`.
-    pub fn check(
+    /// As [`Self::check`], for turns in memory: each budget with those of its scope, oldest first.
+    pub fn check_turns(
         &mut self,
         budgets: &[(&ScopedBudget, &[Turn])],
         policy: &Policy,
         is_muted: bool,
         now: Timestamp,
     ) {
+        let budgets: Vec<_> =
+            budgets.iter().map(|&(it, turns)| (it, AtHand::new(&it.rule, turns, now))).collect();
+        let checked = self.check(&budgets, policy, is_muted, now).now_or_never();
+        let Ok(()) = checked.expect("nothing in memory is waited for");
+    }
+
+    /// After an error the check is half made, and the ledger is not to be kept.
+    pub async fn check<T: Traffic>(
+        &mut self,
+        budgets: &[(&ScopedBudget, T)],
+        policy: &Policy,
+        is_muted: bool,
+        now: Timestamp,
+    ) -> Result<(), T::Error> {
         self.retire_all_but(budgets, now);
         let mut fresh = Vec::new();
         let mut recovered = Vec::new();
-        for &(budget, turns) in budgets {
-            let up_to = |time| turns.partition_point(|turn| turn.started_at <= time);
-            let turns = &grade(&budget.rule, &turns[up_to(now.plus_ms(-LOOKBACK_MS))..up_to(now)]);
-            let signal = Signal { turns, allowance: budget.rule.allowance(), policy, now };
-            let silent = || signal.silent().filter(|_| budget.alert_on_silence);
-            match (self.open_breach(budget), signal.burning().or_else(silent)) {
+        for &(budget, ref traffic) in budgets {
+            let signal = Signal { traffic, allowance: budget.rule.allowance(), policy, now };
+            let mut symptom = signal.burning().await?;
+            if symptom.is_none() && budget.alert_on_silence {
+                symptom = signal.silent().await?;
+            }
+            match (self.open_breach(budget), symptom) {
                 (None, Some(symptom)) => fresh.push((budget, symptom)),
                 (Some(breach), Some(symptom))
                     if breach.symptom.is_silence() && !symptom.is_silence() =>
@@ -45,7 +61,9 @@ impl Ledger {
                     fresh.push((budget, symptom));
                 }
                 (Some(breach), Some(_)) => breach.last_seen_at = now,
-                (Some(breach), None) if has_recovered(breach, &signal) => recovered.push(budget),
+                (Some(breach), None) if has_recovered(breach, &signal).await? => {
+                    recovered.push(budget)
+                }
                 _ => {}
             }
         }
@@ -63,9 +81,10 @@ impl Ledger {
         }
         self.forget_the_oldest();
         self.checked_at = Some(now);
+        Ok(())
     }
 
-    fn retire_all_but(&mut self, budgets: &[(&ScopedBudget, &[Turn])], now: Timestamp) {
+    fn retire_all_but<T>(&mut self, budgets: &[(&ScopedBudget, T)], now: Timestamp) {
         for Incident { receiver, breaches, .. } in &mut self.incidents {
             for breach in breaches.iter_mut().filter(|breach| breach.ended_at.is_none()) {
                 if !budgets.iter().any(|(it, _)| it.receiver == *receiver && breach.is_of(it)) {
@@ -114,7 +133,11 @@ impl Ledger {
 }
 
 /// Only turns can end a breach: the lack of them never does.
-fn has_recovered(breach: &Breach, signal: &Signal) -> bool {
+async fn has_recovered<T: Traffic>(
+    breach: &Breach,
+    signal: &Signal<'_, T>,
+) -> Result<bool, T::Error> {
     let since = breach.last_seen_at;
-    signal.has_traffic_since(since) && (breach.symptom.is_silence() || signal.is_calm_since(since))
+    Ok(signal.has_traffic_since(since).await?
+        && (breach.symptom.is_silence() || signal.is_calm_since(since).await?))
 }

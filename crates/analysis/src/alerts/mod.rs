@@ -6,11 +6,13 @@ mod message;
 mod signal;
 #[cfg(test)]
 mod tests;
+mod traffic;
 
 pub use incident::{Breach, Explanation, Incident};
 pub use ledger::Ledger;
 pub use message::{Delivery, Message, News};
 pub use signal::{LOOKBACK_MS, Policy, Symptom};
+pub use traffic::{Traffic, count_clients};
 
 const MINUTE_MS: i64 = 60_000;
 const HOUR_MS: i64 = 60 * MINUTE_MS;

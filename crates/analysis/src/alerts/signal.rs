@@ -1,13 +1,11 @@
 //! Reads one budget's recent turns: is it burning, silent, or well again?
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
-use tokenglass_model::{Dimension, Timestamp};
+use tokenglass_model::Timestamp;
 use utoipa::ToSchema;
 
-use super::{HOUR_MS, MINUTE_MS};
-use crate::budgets::{Grade, Graded};
+use super::{HOUR_MS, MINUTE_MS, Traffic};
+use crate::budgets::{Grade, Tally};
 
 /// A rule fires while both of its windows miss too often. Windows and rates are those of the SRE
 /// workbook's paging rules: <https://sre.google/workbook/alerting-on-slos/>.
@@ -72,104 +70,99 @@ impl Symptom {
     }
 }
 
-pub(super) struct Signal<'a> {
-    /// Oldest first.
-    pub turns: &'a [Graded<'a>],
+/// It asks the dearer questions only where the answer can matter.
+pub(super) struct Signal<'a, T> {
+    pub traffic: &'a T,
     pub allowance: f64,
     pub policy: &'a Policy,
     pub now: Timestamp,
 }
 
-impl<'a> Signal<'a> {
-    pub fn burning(&self) -> Option<Symptom> {
-        let Self { allowance, policy, .. } = *self;
-        [FAST, SLOW].iter().find_map(|rule| {
-            let long = self.last(rule.long_ms);
+impl<T: Traffic> Signal<'_, T> {
+    pub async fn burning(&self) -> Result<Option<Symptom>, T::Error> {
+        let Self { traffic, allowance, policy, now } = *self;
+        for rule in [FAST, SLOW] {
+            let long = self.last(rule.long_ms).await?;
             let is_hot = |turns| miss_share(turns) > rule.miss_share(allowance);
-            if long.len() < policy.min_turns || !is_hot(long) || !is_hot(self.last(rule.short_ms)) {
-                return None;
+            if long.turns < policy.min_turns
+                || !is_hot(long)
+                || odds_against(long, allowance) < ODDS_TO_FIRE
+                || !is_hot(self.last(rule.short_ms).await?)
+            {
+                continue;
             }
-            let missed = || long.iter().filter(|turn| turn.is_miss());
-            let (turns, misses, clients) = (long.len(), missed().count(), clients(missed()));
-            (clients >= policy.min_clients && odds_against(long, allowance) >= ODDS_TO_FIRE)
-                .then_some(Symptom::Burning {
-                    window_ms: rule.long_ms,
-                    turns,
-                    misses,
-                    failed: missed().filter(|turn| matches!(turn.grade, Grade::Failed)).count(),
-                    clients,
-                    allowance,
-                })
-        })
+            let is_miss = |grade| grade != Grade::Within;
+            let clients = traffic.clients(now.plus_ms(-rule.long_ms), is_miss).await?;
+            if clients >= policy.min_clients {
+                let (Tally { turns, misses, failed, .. }, window_ms) = (long, rule.long_ms);
+                let symptom =
+                    Symptom::Burning { window_ms, turns, misses, failed, clients, allowance };
+                return Ok(Some(symptom));
+            }
+        }
+        Ok(None)
     }
 
     /// A silence counts once the hour before it would have brought a whole sample in that time.
-    pub fn silent(&self) -> Option<Symptom> {
-        let last_turn_at = self.turns.last()?.turn.started_at;
-        let before = self.after(last_turn_at.plus_ms(-HOUR_MS));
-        let quiet_ms = self.now.ms_since(last_turn_at.max(self.policy.listening_since));
-        let expected = before.len() as i64 * quiet_ms / HOUR_MS;
-        (quiet_ms >= self.policy.silence_ms
-            && expected >= self.policy.min_turns as i64
-            && self.is_sample(before))
-        .then_some(Symptom::Silent { last_turn_at, turns_in_hour_before: before.len() })
+    pub async fn silent(&self) -> Result<Option<Symptom>, T::Error> {
+        let Self { traffic, policy, now, .. } = *self;
+        if self.last(LOOKBACK_MS).await?.turns == 0 || self.last(policy.silence_ms).await?.turns > 0
+        {
+            return Ok(None);
+        }
+        let Some(last_turn_at) = traffic.nth_latest(1).await? else { return Ok(None) };
+        let hour_before = last_turn_at.plus_ms(-HOUR_MS);
+        let turns_in_hour_before = traffic.after(hour_before).await?.turns;
+        let quiet_ms = now.ms_since(last_turn_at.max(policy.listening_since));
+        let expected = turns_in_hour_before as i64 * quiet_ms / HOUR_MS;
+        let is_silent = quiet_ms >= policy.silence_ms
+            && expected >= policy.min_turns as i64
+            && self.has_sample_after(hour_before).await?;
+        Ok(is_silent.then_some(Symptom::Silent { last_turn_at, turns_in_hour_before }))
     }
 
     /// Whether a sample of turns has come since `time`, and turns are still coming.
-    pub fn has_traffic_since(&self, time: Timestamp) -> bool {
-        self.is_sample(self.after(time)) && !self.last(FAST.short_ms).is_empty()
+    pub async fn has_traffic_since(&self, time: Timestamp) -> Result<bool, T::Error> {
+        Ok(self.last(FAST.short_ms).await?.turns > 0 && self.has_sample_after(time).await?)
     }
 
     /// Asks for half the way back from firing to the budget, so that an alert does not flap. While
     /// the long window could still fire, a lucky half hour is not enough either.
-    pub fn is_calm_since(&self, time: Timestamp) -> bool {
-        let firing = SLOW.miss_share(self.allowance);
-        let count = self.last(SLOW.short_ms).len().max(self.policy.min_turns);
-        let recent = &self.turns[self.turns.len().saturating_sub(count)..];
-        let evidence = self.after(time.min(self.now.plus_ms(-SLOW.short_ms)));
+    pub async fn is_calm_since(&self, time: Timestamp) -> Result<bool, T::Error> {
+        let Self { traffic, allowance, policy, now } = *self;
+        let firing = SLOW.miss_share(allowance);
+        let mut recent = self.last(SLOW.short_ms).await?;
+        if recent.turns < policy.min_turns {
+            let first = traffic.nth_latest(policy.min_turns).await?;
+            recent =
+                traffic.after(first.map_or(now.plus_ms(-LOOKBACK_MS), |at| at.plus_ms(-1))).await?;
+        }
         let is_surely_below =
             |turns| miss_share(turns) < firing && odds_against(turns, firing) >= ODDS_TO_RESOLVE;
-        miss_share(recent) <= (self.allowance + firing) / 2.0
-            && (self.allowance == 0.0
-                || miss_share(self.last(SLOW.long_ms)) <= firing
-                || is_surely_below(evidence))
+        Ok(miss_share(recent) <= (allowance + firing) / 2.0
+            && (allowance == 0.0
+                || miss_share(self.last(SLOW.long_ms).await?) <= firing
+                || is_surely_below(traffic.after(time.min(now.plus_ms(-SLOW.short_ms))).await?)))
     }
 
-    fn is_sample(&self, turns: &[Graded]) -> bool {
-        turns.len() >= self.policy.min_turns && clients(turns.iter()) >= self.policy.min_clients
+    async fn has_sample_after(&self, time: Timestamp) -> Result<bool, T::Error> {
+        Ok(self.traffic.after(time).await?.turns >= self.policy.min_turns
+            && self.traffic.clients(time, |_| true).await? >= self.policy.min_clients)
     }
 
-    fn last(&self, ms: i64) -> &'a [Graded<'a>] {
-        self.after(self.now.plus_ms(-ms))
-    }
-
-    fn after(&self, time: Timestamp) -> &'a [Graded<'a>] {
-        &self.turns[self.turns.partition_point(|graded| graded.turn.started_at <= time)..]
+    async fn last(&self, ms: i64) -> Result<Tally, T::Error> {
+        self.traffic.after(self.now.plus_ms(-ms)).await
     }
 }
 
-fn miss_share(turns: &[Graded]) -> f64 {
-    turns.iter().filter(|turn| turn.is_miss()).count() as f64 / turns.len().max(1) as f64
+fn miss_share(tally: Tally) -> f64 {
+    tally.misses as f64 / tally.turns.max(1) as f64
 }
 
 /// Against turns that miss at the rate `due` straying this far from it, by the Chernoff bound on
 /// the binomial tail: `exp(n * KL)`.
-fn odds_against(turns: &[Graded], due: f64) -> f64 {
+fn odds_against(tally: Tally, due: f64) -> f64 {
     let term = |seen: f64, due: f64| if seen == 0.0 { 0.0 } else { seen * libm::log(seen / due) };
-    let share = miss_share(turns);
-    libm::exp(turns.len() as f64 * (term(share, due) + term(1.0 - share, 1.0 - due)))
-}
-
-/// A turn that names nobody counts as a client of its own, and so does each round of a probe.
-fn clients<'a>(turns: impl Iterator<Item = &'a Graded<'a>>) -> usize {
-    let (mut named, mut unnamed) = (HashSet::new(), 0);
-    for Graded { turn, .. } in turns {
-        let label = |dimension| turn.dimensions.get(&dimension);
-        let is_probe = label(Dimension::Source).is_some_and(|source| source == "probe");
-        match label(Dimension::User).or(label(Dimension::Session)) {
-            Some(name) if !is_probe => named.extend([name]),
-            _ => unnamed += 1,
-        }
-    }
-    named.len() + unnamed
+    let share = miss_share(tally);
+    libm::exp(tally.turns as f64 * (term(share, due) + term(1.0 - share, 1.0 - due)))
 }

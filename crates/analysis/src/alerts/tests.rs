@@ -52,7 +52,7 @@ impl World {
             }
             self.now = self.now.plus_ms(MINUTE_MS);
             let budgets: Vec<_> = self.budgets.iter().map(|it| (it, &self.turns[..])).collect();
-            self.ledger.check(&budgets, &self.policy, self.is_muted, self.now);
+            self.ledger.check_turns(&budgets, &self.policy, self.is_muted, self.now);
         }
         self
     }

@@ -1,10 +1,9 @@
 //! How a budget fared over some turns.
 
 use serde::Serialize;
-use tokenglass_model::Turn;
 use utoipa::ToSchema;
 
-use super::{Grade, Graded, grade};
+use super::Tally;
 use crate::{Budget, Judgement};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
@@ -34,24 +33,16 @@ pub struct Attainment {
 }
 
 impl Attainment {
-    pub fn of(budget: &Budget, turns: &[Turn]) -> Self {
-        let graded = grade(budget, turns);
-        let (mut values, mut failed, mut abandoned) = (Vec::new(), 0, 0);
-        for Graded { grade, .. } in &graded {
-            match *grade {
-                Grade::Within(value) | Grade::Beyond(value) => values.push(value),
-                Grade::Failed => failed += 1,
-                Grade::Abandoned => abandoned += 1,
-            }
-        }
-        values.sort_unstable_by(f64::total_cmp);
-        let (state, value) = match budget.judge(&values, failed + abandoned) {
+    /// `ranked` answers the budget's ranking of the failed and abandoned turns among the others.
+    pub fn of(budget: &Budget, tally: Tally, ranked: Option<f64>) -> Self {
+        let Tally { turns, misses, failed, abandoned } = tally;
+        let failures = failed + abandoned;
+        let (state, value) = match budget.judge_ranked(turns - failures, failures, ranked) {
             Judgement::Met { value } => (State::Met, Some(value)),
             Judgement::Missed { value } => (State::Missed, value),
             Judgement::Withheld { .. } => (State::TooFew, None),
             Judgement::NoData => (State::NoData, None),
         };
-        let (turns, misses) = (graded.len(), graded.iter().filter(|turn| turn.is_miss()).count());
         let attainment = (turns > 0).then(|| (turns - misses) as f64 / turns as f64);
         Self { state, value, attainment, turns, misses, failed, abandoned }
     }

@@ -1,121 +1,144 @@
 //! Decides what each turn means for a budget.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use tokenglass_model::{Dimension, Metric, MetricGroup, Outcome, SeenBy, Turn};
 
-use crate::Budget;
-
-/// Beside the budget's own metric and `waited`, all that grades and alerts read of a turn.
-pub const DIMENSIONS_READ: [Dimension; 9] = [
-    Dimension::App,
-    Dimension::Kind,
-    Dimension::Browser,
-    Dimension::Witness,
-    Dimension::Hidden,
-    Dimension::ClockJump,
-    Dimension::Source,
-    Dimension::User,
-    Dimension::Session,
-];
+use super::Scope;
+use crate::clause::label;
+use crate::{Budget, Clause};
 
 /// What decides whether a metric gets measured at all.
 const INSTRUMENTATION: [Dimension; 4] =
     [Dimension::App, Dimension::Kind, Dimension::Browser, Dimension::Witness];
 
+const FAILURES: [Outcome; 2] = [Outcome::Error, Outcome::Truncated];
+
+/// The outcomes of turns whose own value stands.
+pub const RANKED_OUTCOMES: [Outcome; 3] = [Outcome::Ok, Outcome::Cancelled, Outcome::Interrupted];
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Grade {
-    Within(f64),
-    Beyond(f64),
+    Within,
+    Beyond,
     Failed,
     /// The person gave up after the limit had passed, and was still waiting.
     Abandoned,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Graded<'a> {
-    pub turn: &'a Turn,
-    pub grade: Grade,
+/// The turns that say something about a budget.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub turns: usize,
+    /// Failed and abandoned turns included.
+    pub misses: usize,
+    pub failed: usize,
+    pub abandoned: usize,
 }
 
-impl Graded<'_> {
-    pub fn is_miss(&self) -> bool {
-        !matches!(self.grade, Grade::Within(_))
+impl FromIterator<(Grade, usize)> for Tally {
+    fn from_iter<I: IntoIterator<Item = (Grade, usize)>>(grades: I) -> Self {
+        let mut tally = Self::default();
+        for (grade, turns) in grades {
+            tally.turns += turns;
+            tally.misses += if grade == Grade::Within { 0 } else { turns };
+            tally.failed += if grade == Grade::Failed { turns } else { 0 };
+            tally.abandoned += if grade == Grade::Abandoned { turns } else { 0 };
+        }
+        tally
     }
 }
 
-/// The turns that say something about `budget`, in their given order.
-pub fn grade<'a>(budget: &Budget, turns: &'a [Turn]) -> Vec<Graded<'a>> {
-    let reach = Reach::of(budget.metric, turns);
-    let graded = |turn: &'a Turn| {
-        let value = turn.metrics.get(&budget.metric).copied();
-        let grade = match (turn.outcome, value) {
-            (_, None) if !reach.includes(turn) => return None,
-            (Outcome::Error | Outcome::Truncated, _) => Grade::Failed,
-            (_, Some(value)) if budget.admits(value) => Grade::Within(value),
-            (_, Some(value)) => Grade::Beyond(value),
-            (_, None) if gave_up_after_limit(budget, turn) => Grade::Abandoned,
-            (_, None) => return None,
+/// What earns each grade. No turn passes two clauses, and one that passes none does not count.
+#[derive(Debug)]
+pub struct Rubric(Vec<(Grade, Clause)>);
+
+impl Rubric {
+    /// `turns` show where the metric gets measured.
+    pub fn new<'a>(budget: &Budget, turns: impl Iterator<Item = &'a Turn>) -> Self {
+        let metric = budget.metric;
+        let (good, bad) = budget.good_and_bad();
+        let measured = |outcomes: &[Outcome], range: Range<f64>| Clause {
+            filters: Scope::from([ending_as(outcomes)]),
+            lacking: None,
+            within: Some((metric, range)),
         };
-        Some(Graded { turn, grade })
-    };
-    turns.iter().filter_map(graded).collect()
+        let reach = reach(metric, turns);
+        let unmeasured = |outcomes: &[Outcome], within| Clause {
+            filters: reach.clone().into_iter().chain([ending_as(outcomes)]).collect(),
+            lacking: Some(metric),
+            within,
+        };
+        let mut clauses = vec![
+            (Grade::Within, measured(&RANKED_OUTCOMES, good)),
+            (Grade::Beyond, measured(&RANKED_OUTCOMES, bad.clone())),
+            (Grade::Failed, measured(&FAILURES, f64::NEG_INFINITY..f64::INFINITY)),
+            (Grade::Failed, unmeasured(&FAILURES, None)),
+        ];
+        if matches!(metric.group(), MetricGroup::Wait | MetricGroup::VoiceWait)
+            && budget.is_ceiling()
+        {
+            let mut gave_up = unmeasured(&RANKED_OUTCOMES, Some((Metric::Waited, bad)));
+            // A hidden tab paints nothing, however soon the reply came.
+            if matches!(metric, Metric::TtftVisible | Metric::FirstFeedback) {
+                gave_up.filters.insert(Dimension::Hidden, vec![String::new(), "false".into()]);
+            }
+            clauses.push((Grade::Abandoned, gave_up));
+        }
+        Self(clauses)
+    }
+
+    pub fn grade(&self, turn: &Turn) -> Option<Grade> {
+        self.0.iter().find(|(_, clause)| clause.admits(turn)).map(|(grade, _)| *grade)
+    }
+
+    /// A turn that passes any of these has one of the `wanted` grades.
+    pub fn clauses(&self, wanted: impl Fn(Grade) -> bool) -> Vec<Clause> {
+        self.0.iter().filter(|(grade, _)| wanted(*grade)).map(|(_, it)| it.clone()).collect()
+    }
 }
 
-fn gave_up_after_limit(budget: &Budget, turn: &Turn) -> bool {
-    // A hidden tab paints nothing, however soon the reply came.
-    let is_painted = matches!(budget.metric, Metric::TtftVisible | Metric::FirstFeedback);
-    matches!(budget.metric.group(), MetricGroup::Wait | MetricGroup::VoiceWait)
-        && budget.is_ceiling()
-        && !(is_painted && is_flagged(turn, &Dimension::Hidden))
-        && turn.metrics.get(&Metric::Waited).is_some_and(|&waited| !budget.admits(waited))
-}
-
-fn is_flagged(turn: &Turn, flag: &Dimension) -> bool {
-    label(turn, flag) == Some("true")
-}
-
-fn label<'a>(turn: &'a Turn, dimension: &Dimension) -> Option<&'a str> {
-    turn.dimensions.get(dimension).map(String::as_str)
+fn ending_as(outcomes: &[Outcome]) -> (Dimension, Vec<String>) {
+    (Dimension::Outcome, outcomes.iter().map(|outcome| outcome.name().into()).collect())
 }
 
 /// Which turns could have had a metric. Where it is never measured, as long tasks are not in
 /// Safari, counting the failures would count misses and no passes.
-struct Reach<'a> {
-    metric: Metric,
-    /// For each of [`INSTRUMENTATION`], the labels of turns that ended well, and whether any of
-    /// those has the metric.
-    measured: [HashMap<Option<&'a str>, bool>; INSTRUMENTATION.len()],
+fn reach<'a>(metric: Metric, turns: impl Iterator<Item = &'a Turn>) -> Scope {
+    // For each label: whether any turn has the metric. It is unknown until one has, or ends well.
+    let mut measured = INSTRUMENTATION.map(|_| BTreeMap::<&str, Option<bool>>::new());
+    for turn in turns {
+        let is_flagged = |flag| label(turn, &flag) == Some("true");
+        let has_metric = turn.metrics.contains_key(&metric);
+        let is_ordinary = turn.outcome == Outcome::Ok
+            && !is_flagged(Dimension::Hidden)
+            && !is_flagged(Dimension::ClockJump);
+        for (dimension, labels) in INSTRUMENTATION.iter().zip(&mut measured) {
+            let known = labels.entry(label(turn, dimension).unwrap_or_default()).or_default();
+            *known = (*known).max((has_metric || is_ordinary).then_some(has_metric));
+        }
+    }
+    let narrowed = |(dimension, labels): (Dimension, BTreeMap<&str, Option<bool>>)| {
+        let reached: Vec<String> = (labels.iter())
+            .filter(|&(label, known)| {
+                *known != Some(false) && could_have(metric, &dimension, label)
+            })
+            .map(|(&label, _)| label.into())
+            .collect();
+        (reached.len() < labels.len()).then_some((dimension, reached))
+    };
+    INSTRUMENTATION.into_iter().zip(measured).filter_map(narrowed).collect()
 }
 
-impl<'a> Reach<'a> {
-    fn of(metric: Metric, turns: &'a [Turn]) -> Self {
-        let mut measured = INSTRUMENTATION.map(|_| HashMap::new());
-        for turn in turns {
-            let has_metric = turn.metrics.contains_key(&metric);
-            let is_ordinary = turn.outcome == Outcome::Ok
-                && !is_flagged(turn, &Dimension::Hidden)
-                && !is_flagged(turn, &Dimension::ClockJump);
-            if has_metric || is_ordinary {
-                for (dimension, labels) in INSTRUMENTATION.iter().zip(&mut measured) {
-                    *labels.entry(label(turn, dimension)).or_insert(false) |= has_metric;
-                }
-            }
-        }
-        Self { metric, measured }
-    }
-
-    fn includes(&self, turn: &'a Turn) -> bool {
+fn could_have(metric: Metric, dimension: &Dimension, label: &str) -> bool {
+    match dimension {
         // A wait whose two halves did not join is two turns, and must not be counted twice.
-        let is_other_half = matches!(
-            (self.metric.seen_by(), label(turn, &Dimension::Witness)),
-            (SeenBy::Client, Some("server")) | (SeenBy::Server, Some("client"))
-        );
-        let kinds = self.metric.kind().zip(label(turn, &Dimension::Kind));
-        let is_of_other_kind = kinds.is_some_and(|(needed, own)| needed != own);
-        !is_other_half
-            && !is_of_other_kind
-            && (INSTRUMENTATION.iter().zip(&self.measured))
-                .all(|(dimension, labels)| labels.get(&label(turn, dimension)) != Some(&false))
+        Dimension::Witness => !matches!(
+            (metric.seen_by(), label),
+            (SeenBy::Client, "server") | (SeenBy::Server, "client")
+        ),
+        Dimension::Kind => label.is_empty() || metric.kind().is_none_or(|needed| needed == label),
+        _ => true,
     }
 }

@@ -1,6 +1,7 @@
 //! Holds real traffic to [`Budget`] rules.
 
 mod attainment;
+mod census;
 mod grade;
 mod presets;
 #[cfg(test)]
@@ -16,7 +17,8 @@ use utoipa::ToSchema;
 use crate::Budget;
 
 pub use attainment::{Attainment, State};
-pub use grade::{DIMENSIONS_READ, Grade, Graded, grade};
+pub use census::{Census, DIMENSIONS_READ};
+pub use grade::{Grade, RANKED_OUTCOMES, Rubric, Tally};
 pub use presets::{PRESETS, Preset};
 pub use waits::{Coverage, LADDER_MS, Rungs};
 

@@ -1,11 +1,11 @@
 //! How waits stand against the limits of perception, whatever budgets are set.
 
 use serde::Serialize;
-use tokenglass_model::{Metric, Turn};
+use tokenglass_model::Metric;
 use utoipa::ToSchema;
 
-use super::grade;
-use crate::{Budget, nearest_rank};
+use super::{Census, Tally};
+use crate::{Budget, CountQuery, Counted, Ranking, Scale, Sum, valued};
 
 pub const LADDER_MS: [f64; 5] = [100.0, 200.0, 400.0, 1000.0, 10_000.0];
 
@@ -19,12 +19,13 @@ pub struct Rungs {
 }
 
 impl Rungs {
-    /// Absent where no turn has the metric.
-    pub fn of(metric: Metric, turns: &[Turn]) -> Option<Self> {
-        let count = turns.iter().filter(|turn| turn.metrics.contains_key(&metric)).count();
+    /// Takes a census on the edges of [`LADDER_MS`]. Absent where no turn has the metric.
+    pub fn of(metric: Metric, census: &Census) -> Option<Self> {
+        let count = census.having(metric);
         let share_under = |limit| {
-            let graded = grade(&Budget::under(metric, limit), turns);
-            graded.iter().filter(|turn| !turn.is_miss()).count() as f64 / graded.len() as f64
+            let Tally { turns, misses, .. } =
+                census.tally(&census.rubric(&Budget::under(metric, limit)));
+            (turns - misses) as f64 / turns as f64
         };
         (count > 0).then(|| Self { metric, count, under: LADDER_MS.map(share_under).into() })
     }
@@ -45,16 +46,28 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn of(turns: &[Turn]) -> Option<Self> {
-        let both = |Turn { metrics, .. }: &Turn| {
-            Some((*metrics.get(&Metric::FirstFeedback)?, *metrics.get(&Metric::TtftVisible)?))
+    /// Its queries are about the turns that have both.
+    pub const METRICS: [Metric; 2] = [Metric::FirstFeedback, Metric::TtftVisible];
+    pub const BLANK_P50: Ranking =
+        Ranking { metric: Metric::FirstFeedback, percent: 50, below: 0, above: 0 };
+
+    pub fn query() -> CountQuery {
+        let [blank, wait] = Self::METRICS.map(|metric| Scale::new(metric, []));
+        let lead = Scale { minus: Some(wait.metric), ..Scale::new(blank.metric, [0.0]) };
+        CountQuery { dimensions: Vec::new(), scales: vec![blank, wait, lead] }
+    }
+
+    pub fn of(counts: &[Counted], blank_p50: f64) -> Option<Self> {
+        let [blank, waited] =
+            [0, 1].map(|scale| valued(counts, scale).map(|it| it.1.sum).sum::<Sum>().total());
+        let leads_from = |least| {
+            valued(counts, 2).filter(|it| it.0 >= least).map(|it| it.1.turns as usize).sum()
         };
-        let (mut blanks, waits): (Vec<f64>, Vec<f64>) = turns.iter().filter_map(both).unzip();
-        let waited = Some(waits.iter().sum::<f64>()).filter(|&ms| ms > 0.0)?;
-        let covered = 1.0 - blanks.iter().sum::<f64>() / waited;
-        let turns_without_feedback = blanks.iter().zip(&waits).filter(|(a, b)| a >= b).count();
-        blanks.sort_unstable_by(f64::total_cmp);
-        let blank_p50 = nearest_rank(&blanks, 50)?;
-        Some(Self { turns: waits.len(), covered, turns_without_feedback, blank_p50 })
+        (waited > 0.0).then(|| Self {
+            turns: leads_from(0),
+            covered: 1.0 - blank / waited,
+            turns_without_feedback: leads_from(1),
+            blank_p50,
+        })
     }
 }

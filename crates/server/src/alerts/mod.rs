@@ -6,6 +6,7 @@ mod notice;
 mod receiver;
 pub(crate) mod routes;
 mod state;
+mod traffic;
 mod watcher;
 
 use std::num::{NonZeroU8, NonZeroU32};

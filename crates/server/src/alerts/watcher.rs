@@ -1,19 +1,21 @@
 //! The job that checks budgets and delivers messages. Every step is saved before the next begins.
 
+use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokenglass_analysis::alerts::{Incident, LOOKBACK_MS, Ledger, Policy};
-use tokenglass_analysis::budgets::ScopedBudget;
-use tokenglass_model::{Dimension, Timestamp};
+use tokenglass_analysis::budgets::{DIMENSIONS_READ, Scope};
+use tokenglass_model::{Dimension, Metric, Timestamp};
 use tokenglass_store::{Selection, StoreError};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use super::explain::explain;
 use super::notice::Notice;
 use super::state::{Mute, load_ledger, save_ledger};
-use crate::budgets::turns_by_scope;
+use super::traffic::Recent;
+use crate::budgets::within;
 use crate::{Collector, now, off_thread};
 
 const DAY_MS: i64 = 86_400_000;
@@ -81,46 +83,59 @@ impl Watcher {
 
     /// Holds the turns before `now` to the budgets.
     pub async fn check(&self, now: Timestamp) -> Result<(), StoreError> {
-        let budgets = self.collector.config.budgets.clone();
-        let ledger = load_ledger(&*self.collector.store).await?;
+        let (store, budgets) = (&*self.collector.store, &self.collector.config.budgets);
+        let mut ledger = load_ledger(store).await?;
         if budgets.is_empty() && !ledger.incidents.iter().any(Incident::is_open) {
             return Ok(());
         }
-        self.check_between(now, now, budgets, ledger).await
+        let is_muted = Mute::at(store, now).await?.muted_until.is_some();
+        let recent = Recent::new(store, budgets, now);
+        ledger.check(&recent.traffic().await?, &self.policy, is_muted, now).await?;
+        self.explain_and_save(ledger, now).await
     }
 
-    /// Gives the demo the alerts that the last day of its history would have raised.
-    async fn replay_simulated(&self, now: Timestamp) -> Result<(), StoreError> {
+    /// Gives the demo the alerts that the last day of its history would have raised. That takes
+    /// many checks of few turns, so it reads them once.
+    async fn replay_simulated(&self, last: Timestamp) -> Result<(), StoreError> {
+        let (store, policy) = (&*self.collector.store, self.policy);
+        let mut ledger = load_ledger(store).await?;
+        let is_muted = Mute::at(store, last).await?.muted_until.is_some();
+        let first = ledger.checked_at.unwrap_or(Timestamp(0)).clamp(last.plus_ms(-DAY_MS), last);
+        let from = first.plus_ms(-LOOKBACK_MS);
+        let range = Selection { from, to: last, ..Selection::everything() };
+
         let mut budgets = self.collector.config.budgets.clone();
+        let mut metrics: BTreeMap<Scope, Vec<Metric>> = BTreeMap::new();
         for budget in &mut budgets {
             budget.scope.insert(Dimension::Source, vec!["simulated".into()]);
+            let read = metrics.entry(budget.scope.clone()).or_insert_with(|| vec![Metric::Waited]);
+            read.push(budget.rule.metric);
         }
-        let ledger = load_ledger(&*self.collector.store).await?;
-        let first = ledger.checked_at.unwrap_or(Timestamp(0)).clamp(now.plus_ms(-DAY_MS), now);
-        self.check_between(first, now, budgets, ledger).await
-    }
+        let mut turns = BTreeMap::new();
+        for (scope, metrics) in metrics {
+            let dimensions =
+                [&DIMENSIONS_READ[..], &[Dimension::User, Dimension::Session]].concat();
+            let found = store.rows(within(&scope, &range), metrics, dimensions).await?;
+            turns.insert(scope, found);
+        }
 
-    async fn check_between(
-        &self,
-        first: Timestamp,
-        last: Timestamp,
-        budgets: Vec<ScopedBudget>,
-        mut ledger: Ledger,
-    ) -> Result<(), StoreError> {
-        let (store, policy) = (&*self.collector.store, self.policy);
-        let is_muted = Mute::at(store, last).await?.muted_until.is_some();
-        let from = first.plus_ms(-LOOKBACK_MS);
-        let selection = Selection { from, to: last, ..Selection::everything() };
-        let turns = turns_by_scope(store, &budgets, &selection).await?;
-
-        let mut ledger = off_thread(move || {
+        let ledger = off_thread(move || {
+            let budgets: Vec<_> = budgets.iter().map(|it| (it, &turns[&it.scope][..])).collect();
             for now in (first.0..=last.0).step_by(REPLAY_STEP_MS).map(Timestamp) {
-                let recent: Vec<_> = budgets.iter().map(|it| (it, &turns[&it.scope][..])).collect();
-                ledger.check(&recent, &policy, is_muted, now);
+                ledger.check_turns(&budgets, &policy, is_muted, now);
             }
             ledger
-        })
-        .await;
+        });
+        self.explain_and_save(ledger.await, first).await
+    }
+
+    /// Explains the incidents that have had a new breach from `first` on.
+    async fn explain_and_save(
+        &self,
+        mut ledger: Ledger,
+        first: Timestamp,
+    ) -> Result<(), StoreError> {
+        let store = &*self.collector.store;
         for incident in ledger.incidents.iter_mut().filter(|incident| incident.finding.is_none()) {
             if let Some(breach) = incident.breaches.iter().find(|breach| breach.began_at >= first) {
                 incident.finding = explain(store, incident, breach.began_at).await?;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
+use tokenglass_analysis::Scale;
 use tokenglass_analysis::budgets::{
     Attainment, Coverage, LADDER_MS, Preset, Rungs, Scope, ScopedBudget, Severity,
 };
@@ -12,9 +13,9 @@ use tokenglass_model::{Metric, MetricGroup};
 use utoipa::ToSchema;
 
 use super::params::{Params, SelectionParams};
-use crate::budgets::{as_toml, gradable, narrowed, turns_by_scope};
+use crate::Shared;
+use crate::budgets::{as_toml, attainments, censuses, narrowed};
 use crate::error::ApiError;
-use crate::{Shared, off_thread};
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Budgets {
@@ -58,9 +59,9 @@ pub(crate) async fn budgets(
     mut params: Params,
 ) -> Result<Json<Budgets>, ApiError> {
     let budgets = asked_budgets(&mut params, &collector.config.budgets)?;
-    let turns = turns_by_scope(&*collector.store, &budgets, &params.into_selection()?).await?;
-    let judge = move |budget: ScopedBudget| JudgedBudget {
-        attainment: Attainment::of(&budget.rule, &turns[&budget.scope]),
+    let found = attainments(&*collector.store, &budgets, &params.into_selection()?).await?;
+    let judged = |(budget, attainment): (ScopedBudget, _)| JudgedBudget {
+        attainment,
         toml: as_toml(&budget),
         rule: budget.rule.to_string(),
         metric: budget.rule.metric,
@@ -74,7 +75,7 @@ pub(crate) async fn budgets(
         receiver: budget.receiver,
         preset: budget.preset,
     };
-    Ok(Json(Budgets { budgets: off_thread(|| budgets.into_iter().map(judge).collect()).await }))
+    Ok(Json(Budgets { budgets: budgets.into_iter().zip(found).map(judged).collect() }))
 }
 
 fn asked_budgets(
@@ -125,11 +126,14 @@ pub(crate) async fn waits(
     let of_chat = [Metric::FirstFeedback, Metric::TtftVisible, Metric::Total, Metric::TtftServer];
     let metrics: Vec<_> =
         of_chat.into_iter().chain(Metric::of_group(MetricGroup::VoiceWait)).collect();
-    let turns = gradable(&*collector.store, selection, metrics.clone()).await?;
-    let waits = off_thread(move || Waits {
-        limits: LADDER_MS.into(),
-        waits: metrics.into_iter().filter_map(|metric| Rungs::of(metric, &turns)).collect(),
-        feedback: Coverage::of(&turns),
-    });
-    Ok(Json(waits.await))
+    let store = &*collector.store;
+    let scales = metrics.iter().map(|&metric| Scale::new(metric, LADDER_MS)).collect();
+    let counted = metrics.into_iter().zip(censuses(store, selection.clone(), scales).await?);
+    let waits = counted.filter_map(|(metric, census)| Rungs::of(metric, &census)).collect();
+
+    selection.having.extend(Coverage::METRICS);
+    let counts = store.count(selection.clone(), Coverage::query()).await?;
+    let blank_p50 = store.quantile(selection, Coverage::BLANK_P50).await?;
+    let feedback = blank_p50.and_then(|blank_p50| Coverage::of(&counts, blank_p50));
+    Ok(Json(Waits { limits: LADDER_MS.into(), waits, feedback }))
 }

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
-use tokenglass_analysis::Bucket;
+use tokenglass_analysis::{Bucket, CountQuery, buckets, histogram_scale, valued};
 use tokenglass_model::Metric;
 use utoipa::ToSchema;
 
@@ -15,7 +15,7 @@ use crate::error::ApiError;
 pub(crate) struct Histogram {
     metric: Metric,
     /// Turns that have the metric.
-    count: usize,
+    count: u64,
     buckets: Vec<Bucket>,
 }
 
@@ -33,9 +33,10 @@ pub(crate) async fn histogram(
     let metric = params.metric()?;
     let mut selection = params.into_selection()?;
     selection.having.push(metric);
-    let turns = collector.store.columns(selection, vec![metric]).await?;
-    let count = turns.len();
-    let values = turns.into_iter().flat_map(|(_, metrics)| metrics.into_values());
-    let buckets = tokenglass_analysis::histogram(values, metric.unit());
+    let scale = histogram_scale(metric);
+    let query = CountQuery { dimensions: Vec::new(), scales: vec![scale.clone()] };
+    let counts = collector.store.count(selection, query).await?;
+    let count = valued(&counts, 0).map(|(_, cell)| cell.turns).sum();
+    let buckets = buckets(&scale, valued(&counts, 0).map(|(bucket, cell)| (bucket, cell.turns)));
     Ok(Json(Histogram { metric, count, buckets }))
 }

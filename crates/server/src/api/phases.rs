@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
-use tokenglass_analysis::{Breakdown, breakdown};
+use tokenglass_analysis::Breakdown;
 use tokenglass_model::Metric;
 use utoipa::ToSchema;
 
@@ -30,14 +30,10 @@ pub(crate) async fn phases(
     mut params: Params,
 ) -> Result<Json<Phases>, ApiError> {
     let metric = params.metric()?;
-    let phases = metric.phases();
-    if phases.is_empty() {
+    if metric.phases().is_empty() {
         let message = "metric: phases add up to ttft.visible and to the e2e.* metrics only";
         return Err(ApiError::bad_request(message));
     }
-    let mut selection = params.into_selection()?;
-    selection.having.push(metric);
-    let columns = phases.into_iter().chain([metric]).collect();
-    let turns = collector.store.columns(selection, columns).await?;
-    Ok(Json(Phases { metric, bands: breakdown(&turns, metric) }))
+    let bands = collector.store.breakdown(params.into_selection()?, metric).await?;
+    Ok(Json(Phases { metric, bands }))
 }

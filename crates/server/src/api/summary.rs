@@ -1,13 +1,11 @@
 //! `GET /api/v1/summary`
 
-use std::cmp::Reverse;
-
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
 use tokenglass_analysis::Stats;
 use tokenglass_model::{Dimension, Metric};
-use tokenglass_store::{GroupBy, GroupKey};
+use tokenglass_store::{GroupBy, GroupKey, Groups};
 use utoipa::ToSchema;
 
 use super::params::{Params, SelectionParams};
@@ -24,7 +22,7 @@ pub(crate) struct Summary {
     groups: Vec<Group>,
 }
 
-#[derive(Default, Serialize, ToSchema)]
+#[derive(Serialize, ToSchema)]
 struct Group {
     /// Null for the single group, and for turns that lack the dimension.
     key: Option<String>,
@@ -48,20 +46,20 @@ pub(crate) async fn summary(
     let metric = params.metric()?;
     let by: Option<Dimension> = params.text("by")?.map(|name| name.parse()).transpose()?;
     let limit = params.number("limit", 1..=10_000)?.unwrap_or(100);
-    let grouping = by.clone().map_or(GroupBy::Nothing, GroupBy::Dimension);
+    let (store, selection) = (&collector.store, params.into_selection()?);
 
-    let found = collector.store.aggregate(params.into_selection()?, metric, grouping).await?;
-    let mut groups: Vec<Group> = (found.into_iter())
+    let Groups { total, groups } = match by.clone() {
+        Some(by) => store.largest_groups(selection, metric, by, limit as usize).await?,
+        None => {
+            let whole = store.aggregate(selection, metric, GroupBy::Nothing).await?.pop();
+            Groups { total: 1, groups: vec![whole.unwrap_or((GroupKey::None, Stats::default()))] }
+        }
+    };
+    let groups = (groups.into_iter())
         .map(|(key, stats)| match key {
             GroupKey::Label(label) => Group { key: Some(label), stats },
             _ => Group { key: None, stats },
         })
         .collect();
-    if by.is_none() && groups.is_empty() {
-        groups.push(Group::default());
-    }
-    let total_groups = groups.len();
-    groups.sort_by_key(|group| Reverse(group.stats.turns));
-    groups.truncate(limit as usize);
-    Ok(Json(Summary { metric, by, total_groups, groups }))
+    Ok(Json(Summary { metric, by, total_groups: total, groups }))
 }
