@@ -82,6 +82,7 @@ async fn a_breach_sends_one_firing_and_one_resolved_message_across_restarts() {
     assert_eq!(inbox.each("incident")[0]["breaches"].as_array().unwrap().len(), 2);
     for incident in inbox.each("incident") {
         assert_eq!(incident["finding"]["cause"], "queueing");
+        assert!(incident["finding"]["facts"]["share"].as_f64() > Some(0.5));
     }
     for file in fs::read_dir(folder.path().join("tokenglass-data")).unwrap() {
         let bytes = fs::read(file.unwrap().path()).unwrap();

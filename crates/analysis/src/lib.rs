@@ -23,8 +23,8 @@ pub use clause::Clause;
 pub use compare::{Change, Failures, Verdict, compare};
 pub use counts::{Cell, CountQuery, Counted, Place, Scale, valued};
 pub use diagnosis::{
-    Cause, Diagnosis, Finding, NotDiagnosable, Rule, Subject, Support, TurnVerdict, When, diagnose,
-    dimensions_for_diagnosis, format_figure, metrics_for_verdicts, verdicts,
+    Cause, Diagnosis, Finding, NotDiagnosable, Rule, Subject, Support, TurnVerdict, Users, When,
+    diagnose, dimensions_for_diagnosis, format_figure, metrics_for_verdicts, verdicts,
 };
 pub use histogram::{Bucket, buckets, fitted_histogram, histogram_scale};
 pub use quantile::{Quantile, Ranking};

@@ -14,6 +14,8 @@ pub(crate) async fn page() -> Html<String> {
     let body: String = lines.collect();
     Html(format!(
         "<!doctype html><html lang=en><meta name=color-scheme content='light dark'>\
-         <title>Remedies · Tokenglass</title><pre>{body}</pre>"
+         <meta name=viewport content='width=device-width, initial-scale=1'>\
+         <title>Remedies · Tokenglass</title>\
+         <main><pre style='white-space: pre-wrap; overflow-wrap: anywhere'>{body}</pre></main>"
     ))
 }

@@ -1,11 +1,14 @@
 //! An incident: the breaches that one receiver hears of together.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tokenglass_model::{Metric, Timestamp};
 use utoipa::ToSchema;
 
 use super::{HOUR_MS, Message, News, Symptom};
 use crate::budgets::{Scope, ScopedBudget, Severity};
+use crate::{Finding, Users, When};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Incident {
@@ -27,6 +30,38 @@ pub struct Explanation {
     pub cause: String,
     pub summary: String,
     pub remedy: String,
+    /// Null in an incident that an earlier version saved.
+    pub facts: Option<Facts>,
+}
+
+/// What the summary says, under the names that a finding gives it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = AlertFindingFacts)]
+pub struct Facts {
+    /// What was diagnosed.
+    pub metric: Metric,
+    pub rule: String,
+    pub share: f64,
+    #[serde(rename = "where")]
+    pub segment: BTreeMap<String, String>,
+    pub users: Option<Users>,
+    pub when: Option<When>,
+    pub part: Metric,
+    pub value: f64,
+    pub usual: f64,
+}
+
+impl Explanation {
+    pub fn of(finding: Finding, metric: Metric) -> Self {
+        let Finding { rule, share, segment, users, when, part, value, usual, .. } = finding;
+        let rule = rule.name().into();
+        Self {
+            cause: finding.cause.name().into(),
+            summary: finding.sentence,
+            remedy: finding.remedy.into(),
+            facts: Some(Facts { metric, rule, share, segment, users, when, part, value, usual }),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -8,7 +8,7 @@ mod signal;
 mod tests;
 mod traffic;
 
-pub use incident::{Breach, Explanation, Incident};
+pub use incident::{Breach, Explanation, Facts, Incident};
 pub use ledger::Ledger;
 pub use message::{Delivery, Message, News};
 pub use signal::{LOOKBACK_MS, Policy, Symptom};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokenglass_model::{Dimension, Metric, Timestamp, TurnId};
 use utoipa::ToSchema;
 
@@ -29,6 +29,8 @@ pub struct Finding {
     /// Who is hit. Empty where that follows no label.
     #[serde(rename = "where")]
     pub segment: BTreeMap<String, String>,
+    /// Where it keeps hitting the same few people, how many they are.
+    pub users: Option<Users>,
     pub when: Option<When>,
     /// The turns that were hit.
     pub turns: usize,
@@ -47,7 +49,13 @@ pub struct Finding {
     pub remedy_link: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Users {
+    pub hit: usize,
+    pub exposed: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum When {
     /// `from` and `to` are times of day in UTC, as in `12:00`.
@@ -111,6 +119,7 @@ impl Finding {
             (part, flip(part, size), flip(part, incident.usual()))
         };
         let labels = incident.pattern.segment.iter();
+        let people = table.column(&Dimension::User).filter(|_| incident.hits_few_people);
         let mut finding = Self {
             cause: rule.cause(),
             rule,
@@ -119,6 +128,10 @@ impl Finding {
             segment: labels
                 .map(|own| (own.column.dimension.to_string(), own.column.text(own.code).into()))
                 .collect(),
+            users: people.map(|column| Users {
+                hit: people_in(column, &rows),
+                exposed: people_in(column, &incident.exposed),
+            }),
             when: incident.pattern.timing.map(When::of),
             turns: rows.len(),
             exposed: incident.exposed.len(),
@@ -130,17 +143,17 @@ impl Finding {
             remedy: rule.remedy(),
             remedy_link: rule.cause().remedy_link(),
         };
-        let people = (table.column(&Dimension::User).filter(|_| incident.hits_few_people))
-            .map(|column| (people_in(column, &rows), people_in(column, &incident.exposed)));
-        finding.sentence = finding.in_words(judge.subject, people);
+        finding.sentence = finding.in_words(judge.subject);
         finding
     }
 
-    fn in_words(&self, subject: &Subject, people: Option<(f64, f64)>) -> String {
+    fn in_words(&self, subject: &Subject) -> String {
         let labels: Vec<String> =
             self.segment.iter().map(|(name, text)| format!("{name} {text}")).collect();
-        let who = match people {
-            Some((hit, all)) => format!(" for {} of {} users", number(hit), number(all)),
+        let who = match self.users {
+            Some(Users { hit, exposed }) => {
+                format!(" for {} of {} users", number(hit as f64), number(exposed as f64))
+            }
             None if labels.is_empty() => String::new(),
             None => format!(" in {}", labels.join(" and ")),
         };
@@ -189,9 +202,9 @@ fn examples(table: &Table, incident: &Incident) -> Vec<TurnId> {
     charges[middle..].iter().take(EXAMPLES).map(|charge| table.id(charge.row)).collect()
 }
 
-fn people_in(column: &Labels, rows: &[usize]) -> f64 {
+fn people_in(column: &Labels, rows: &[usize]) -> usize {
     let codes = rows.iter().map(|&row| column.code(row)).filter(|&code| code != Labels::NONE);
-    codes.collect::<HashSet<u32>>().len() as f64
+    codes.collect::<HashSet<u32>>().len()
 }
 
 /// Where no turn lies outside, the rate of all.

@@ -26,7 +26,7 @@ use utoipa::ToSchema;
 
 use crate::Table;
 pub use cause::Cause;
-pub use finding::{Finding, When};
+pub use finding::{Finding, Users, When};
 use judge::{Against, Charge, Judge};
 pub use parts::{NotDiagnosable, Subject};
 pub use rule::Rule;

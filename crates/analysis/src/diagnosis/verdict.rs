@@ -41,6 +41,9 @@ pub struct TurnVerdict {
     /// The turns that it was compared with. Null where the defaults stood in for them.
     pub peers: Option<usize>,
     pub sentence: String,
+    /// The figure that the sentence quotes. Where it is of `metric` itself, and that has phases, it
+    /// is of what they leave.
+    pub part: Option<Support>,
     pub evidence: Vec<Support>,
     pub remedy: &'static str,
     pub remedy_link: String,
@@ -135,6 +138,7 @@ impl TurnVerdict {
             excess: None,
             peers: None,
             sentence: sentence.into(),
+            part: None,
             evidence: Vec::new(),
             remedy: rule.remedy(),
             remedy_link: rule.cause().remedy_link(),
@@ -148,7 +152,8 @@ impl TurnVerdict {
         let peers = judge.peers_of(row, part).filter(|_| against == Against::Peers);
 
         let basis = if peers.is_some() { "the usual" } else { "a default of" };
-        let figures = comparison(judge.subject, part, flip(part, size), flip(part, usual), basis);
+        let (value, usual) = (flip(part, size), flip(part, usual));
+        let figures = comparison(judge.subject, part, value, usual, basis);
         let sentence = if WAITS.contains(&metric) {
             format!(
                 "{} of the wait is {}: {figures}.",
@@ -171,6 +176,11 @@ impl TurnVerdict {
         Some(Self {
             excess: Some(rounded(excess(charges))),
             peers: peers.map(|(_, count)| count - 1),
+            part: Some(Support {
+                metric: part,
+                value: rounded(value),
+                usual: Some(rounded(usual)),
+            }),
             evidence: of_parts.chain(of_signs).collect(),
             ..Self::bare(rule, Some(metric), &sentence)
         })

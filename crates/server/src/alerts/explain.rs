@@ -26,11 +26,7 @@ pub(super) async fn explain(
         let selection =
             Selection { from: now.plus_ms(-LEAD_UP_MS), to: now, filters, having: Vec::new() };
         if let Some(finding) = leading_finding(store, selection, *metric).await? {
-            return Ok(Some(Explanation {
-                cause: finding.cause.name().into(),
-                summary: finding.sentence,
-                remedy: finding.remedy.into(),
-            }));
+            return Ok(Some(Explanation::of(finding, *metric)));
         }
     }
     Ok(None)
