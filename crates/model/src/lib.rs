@@ -16,7 +16,7 @@ mod timeline;
 mod turn;
 mod turn_span;
 
-pub use assemble::{assemble, is_better_copy, latest_reports};
+pub use assemble::{assemble, is_better_copy, latest_reports, supersedes};
 pub use catalogue::{Dimension, Metric, MetricGroup, SeenBy, Unit, UnknownName};
 pub use dropped::{DropReason, Dropped};
 pub use evidence::{ClientReport, Evidence, Marks};

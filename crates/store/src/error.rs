@@ -16,11 +16,29 @@ pub enum StoreError {
     NewerFormat { found: usize, known: usize },
     #[error("cannot use the data folder {}: {cause}", .path.display())]
     Folder { path: PathBuf, cause: std::io::Error },
+    #[error("cannot read {}: {cause}; `tokenglass rebuild` remakes it", .path.display())]
+    DamagedFile { path: PathBuf, cause: String },
     /// It may work again without anyone's help, so senders should try again.
     #[error("the store cannot be reached: {0}")]
     Unreachable(String),
     #[error("the database failed: {0}")]
     Database(String),
+}
+
+impl StoreError {
+    /// The text of an error that is handed on inside another.
+    pub(crate) fn cause(&self) -> String {
+        match self {
+            Self::Database(cause) => cause.clone(),
+            other => other.to_string(),
+        }
+    }
+}
+
+impl From<rusqlite::types::FromSqlError> for StoreError {
+    fn from(error: rusqlite::types::FromSqlError) -> Self {
+        Self::Database(format!("a stored row is damaged: {error}"))
+    }
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -32,5 +50,23 @@ impl From<rusqlite::Error> for StoreError {
 impl From<serde_json::Error> for StoreError {
     fn from(error: serde_json::Error) -> Self {
         Self::Database(format!("a stored row is damaged: {error}"))
+    }
+}
+
+impl From<std::io::Error> for StoreError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Database(error.to_string())
+    }
+}
+
+impl From<arrow_schema::ArrowError> for StoreError {
+    fn from(error: arrow_schema::ArrowError) -> Self {
+        Self::Database(error.to_string())
+    }
+}
+
+impl From<parquet::errors::ParquetError> for StoreError {
+    fn from(error: parquet::errors::ParquetError) -> Self {
+        Self::Database(error.to_string())
     }
 }

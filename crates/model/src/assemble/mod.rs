@@ -176,7 +176,7 @@ pub fn latest_reports<'a>(
 
 /// The highest `seq` wins. A copy that was delayed on its way looks as if it started later, so the
 /// earliest start is next. Content settles the rest, so that the order of arrival never does.
-fn supersedes(report: &ClientReport, other: &ClientReport) -> bool {
+pub fn supersedes(report: &ClientReport, other: &ClientReport) -> bool {
     let content = |report| serde_json::to_string(report).unwrap_or_default();
     report != other
         && (report.seq.cmp(&other.seq))

@@ -1,78 +1,136 @@
-//! The store that needs no server: SQLite in a data folder.
+//! The store that needs no server: SQLite and Parquet files in a data folder.
 
 mod assembly;
+mod checkpoint;
+mod engine;
 mod evidence;
-mod exchanges;
-mod leftovers;
-mod reads;
-mod releases;
+mod query;
 mod schema;
-mod sql;
-mod table;
-mod trace_size;
+mod shared;
+mod turns;
+mod upkeep;
 mod writer;
 
 use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::SystemTime;
 
 use async_trait::async_trait;
-use parking_lot::Mutex;
-use rusqlite::Connection;
+use rusqlite::OptionalExtension;
 use tokenglass_analysis::{Stats, Table};
 use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Timestamp, Turn, TurnDetail, TurnId};
 use tokio::sync::Semaphore;
 
 use crate::{
-    Appended, Document, GroupBy, GroupKey, Overview, Release, Result, Selection, Store, StoreError,
-    TableQuery, TurnListing, TurnPage,
+    Appended, Document, Export, Forgotten, GroupBy, GroupKey, Overview, Release, Result, Selection,
+    Store, StoreError, TableQuery, TurnListing, TurnPage,
 };
+use engine::Engine;
+use evidence::directory::Directory;
+use shared::Shared;
+use turns::file::Shelf;
+use turns::segment::Segment;
+use turns::{Turns, manifest};
+use upkeep::Upkeep;
 use writer::Writer;
 
 const READERS: usize = 4;
 
 pub struct Embedded {
-    database: PathBuf,
+    shared: Arc<Shared>,
     writer: Writer,
-    idle_readers: Arc<Mutex<Vec<Connection>>>,
+    writer_thread: Option<JoinHandle<()>>,
+    upkeep: Arc<Upkeep>,
     reader_permits: Arc<Semaphore>,
-    /// The system releases the lock however the process ends.
-    _folder_lock: File,
+    /// Tells this run's revisions from those of earlier ones.
+    opened_at: Timestamp,
 }
 
 impl Embedded {
     /// Opens the store in `folder`, creating or upgrading it as needed.
     pub fn open(folder: &Path) -> Result<Self> {
+        // The system releases the lock however the process ends.
         let folder_lock = lock(folder)?;
         let database = folder.join("tokenglass.db");
-        Ok(Self {
-            writer: Writer::start(schema::open_for_writing(&database)?),
+        let db = schema::open_for_writing(&database)?;
+        let shelf = Arc::new(Shelf::open(folder.join("turns"), &manifest::numbers(&db)?)?);
+        let shared = Arc::new(Shared {
             database,
-            idle_readers: Arc::default(),
+            directory: Directory::open(&db)?,
+            recent: Default::default(),
+            turns: Turns::new(shelf.clone(), Vec::new(), 0).into(),
+            shelf,
+            is_sound: false.into(),
+        });
+        let (writer, thread) = Writer::start(Engine::start(db, shared.clone())?, folder_lock);
+        Ok(Self {
+            upkeep: Arc::new(Upkeep::new(shared.clone(), writer.clone())),
+            shared,
+            writer,
+            writer_thread: Some(thread),
             reader_permits: Arc::new(Semaphore::new(READERS)),
-            _folder_lock: folder_lock,
+            opened_at: SystemTime::now().into(),
         })
     }
 
-    /// Runs `query` on one snapshot of the database, off the async threads.
+    /// Moves all that has arrived into blocks and files now, which otherwise happens in good time.
+    pub async fn settle(&self) -> Result<()> {
+        self.upkeep(Upkeep::settle).await
+    }
+
+    /// Runs `query` on one snapshot of the turns.
     async fn read<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+        query: impl FnOnce(&[Segment]) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let permit = self.reader_permits.clone().acquire_owned().await;
         let permit = permit.map_err(|_| StoreError::Closed)?;
-        let (idle_readers, database) = (self.idle_readers.clone(), self.database.clone());
-        tokio::task::spawn_blocking(move || {
-            let _permit = permit;
-            let idle = idle_readers.lock().pop();
-            let mut connection = idle.map_or_else(|| schema::open_for_reading(&database), Ok)?;
-            let answer = query(&*connection.transaction()?);
-            idle_readers.lock().push(connection);
-            answer
-        })
-        .await
-        .map_err(|error| StoreError::Database(error.to_string()))?
+        self.glance(move |segments| (query(segments), permit).0).await
     }
+
+    /// As `read`, for what is too quick to wait behind scans.
+    async fn glance<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&[Segment]) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        if self.reader_permits.is_closed() {
+            return Err(StoreError::Closed);
+        }
+        let shared = self.shared.clone();
+        off_thread(move || query(&shared.snapshot()?)).await
+    }
+
+    async fn upkeep<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Upkeep) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let upkeep = self.upkeep.clone();
+        off_thread(move || work(&upkeep)).await
+    }
+
+    async fn on_writer<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let writer = self.writer.clone();
+        off_thread(move || writer.run(work)).await
+    }
+}
+
+impl Drop for Embedded {
+    fn drop(&mut self) {
+        self.writer.close();
+        drop(self.writer_thread.take().map(JoinHandle::join));
+    }
+}
+
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|error| StoreError::Database(error.to_string()))?
 }
 
 fn lock(folder: &Path) -> Result<File> {
@@ -92,20 +150,21 @@ impl Store for Embedded {
         self.writer.append(evidence).await
     }
 
+    /// An append is answered only after its turns are made.
     async fn catch_up(&self) -> Result<()> {
         Ok(())
     }
 
-    async fn export(&self, _: Timestamp, _: Timestamp) -> Result<crate::Export> {
-        Err(StoreError::Database("the embedded store cannot export yet".into()))
+    async fn export(&self, from: Timestamp, to: Timestamp) -> Result<Export> {
+        self.upkeep(move |upkeep| upkeep.export(from..to)).await
     }
 
-    async fn expire(&self, _: Timestamp) -> Result<()> {
-        Err(StoreError::Database("the embedded store cannot expire yet".into()))
+    async fn expire(&self, cutoff: Timestamp) -> Result<()> {
+        self.upkeep(move |upkeep| upkeep.expire(cutoff)).await
     }
 
-    async fn forget(&self, _: String) -> Result<crate::Forgotten> {
-        Err(StoreError::Database("the embedded store cannot forget yet".into()))
+    async fn forget(&self, user: String) -> Result<Forgotten> {
+        self.upkeep(move |upkeep| upkeep.forget(user)).await
     }
 
     async fn aggregate(
@@ -114,7 +173,7 @@ impl Store for Embedded {
         metric: Metric,
         by: GroupBy,
     ) -> Result<Vec<(GroupKey, Stats)>> {
-        self.read(move |db| reads::aggregate(db, &selection, metric, &by)).await
+        self.read(move |all| query::aggregate(all, &selection, metric, &by)).await
     }
 
     async fn columns(
@@ -122,11 +181,11 @@ impl Store for Embedded {
         selection: Selection,
         metrics: Vec<Metric>,
     ) -> Result<Vec<(TurnId, Metrics)>> {
-        self.read(move |db| reads::columns(db, &selection, &metrics)).await
+        self.read(move |all| query::columns(all, &selection, &metrics)).await
     }
 
-    async fn table(&self, selection: Selection, query: TableQuery) -> Result<Table> {
-        self.read(move |db| table::read(db, &selection, &query)).await
+    async fn table(&self, selection: Selection, wanted: TableQuery) -> Result<Table> {
+        self.read(move |all| query::table(all, &selection, &wanted)).await
     }
 
     async fn rows(
@@ -135,50 +194,68 @@ impl Store for Embedded {
         metrics: Vec<Metric>,
         dimensions: Vec<Dimension>,
     ) -> Result<Vec<Turn>> {
-        self.read(move |db| reads::rows(db, &selection, &metrics, &dimensions)).await
+        self.read(move |all| query::rows(all, &selection, &metrics, &dimensions)).await
     }
 
     async fn turns(&self, selection: Selection, listing: TurnListing) -> Result<TurnPage> {
-        self.read(move |db| reads::turns(db, &selection, &listing)).await
+        self.read(move |all| query::turns(all, &selection, &listing)).await
     }
 
     async fn turn(&self, id: TurnId) -> Result<Option<TurnDetail>> {
-        self.read(move |db| assembly::detail(db, id)).await
+        let shared = self.shared.clone();
+        self.read(move |all| {
+            let db = schema::open_for_reading(&shared.database)?;
+            query::detail(all, &mut shared.archive(&db), id)
+        })
+        .await
     }
 
     async fn overview(&self) -> Result<Overview> {
-        self.read(reads::overview).await
+        let (shared, opened_at) = (self.shared.clone(), self.opened_at.0);
+        self.glance(move |all| {
+            let revision = format!("{opened_at}.{}", shared.turns.lock().revision);
+            Ok(Overview { revision, sources: query::sources(all) })
+        })
+        .await
     }
 
     async fn tags(&self) -> Result<Vec<Dimension>> {
-        self.read(reads::tags).await
+        self.glance(|all| Ok(query::tags(all))).await
     }
 
     async fn document(&self, which: Document) -> Result<Option<String>> {
-        self.read(move |db| reads::document(db, which)).await
+        self.on_writer(move |engine| {
+            let mut query =
+                engine.db.prepare_cached("SELECT body FROM documents WHERE name = ?")?;
+            Ok(query.query_row([which.name()], |row| row.get(0)).optional()?)
+        })
+        .await
     }
 
     async fn save_document(&self, which: Document, body: String) -> Result<()> {
-        self.writer.save(which, body).await
+        self.on_writer(move |engine| {
+            engine.db.execute("REPLACE INTO documents VALUES (?, ?)", (which.name(), body))?;
+            Ok(())
+        })
+        .await
     }
 
     async fn sample(&self, selection: Selection, most: u32) -> Result<Vec<(TurnId, Metrics)>> {
-        self.read(move |db| reads::sample(db, &selection, most)).await
+        self.read(move |all| query::sample(all, &selection, most)).await
     }
 
     async fn releases(&self, selection: Selection) -> Result<Vec<Release>> {
-        self.read(move |db| releases::list(db, &selection)).await
+        self.read(move |all| query::releases(all, &selection)).await
     }
 
     async fn rebuild(&self) -> Result<u64> {
-        self.writer.rebuild().await?;
-        self.read(reads::count_turns).await
+        self.upkeep(Upkeep::rebuild).await?;
+        self.read(|all| query::count(all, &Selection::everything())).await
     }
 
     async fn close(&self) {
-        // The last connection to close folds the write-ahead log in, and only a writer can.
         self.reader_permits.close();
-        self.idle_readers.lock().clear();
-        self.writer.close().await;
+        // The only answer is that the writer is gone.
+        let _ = self.writer.close().await;
     }
 }

@@ -7,7 +7,8 @@ use rusqlite::{Connection, OpenFlags};
 use crate::{Result, StoreError};
 
 /// The format version is the number of migrations that have run. A released one is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const INCREMENTAL: u8 = 2;
 
 pub(super) fn open_for_writing(path: &Path) -> Result<Connection> {
     let mut db = Connection::open(path)?;
@@ -16,18 +17,31 @@ pub(super) fn open_for_writing(path: &Path) -> Result<Connection> {
         return Err(StoreError::NewerFormat { found, known: MIGRATIONS.len() });
     }
 
+    db.pragma_update(None, "auto_vacuum", INCREMENTAL)?;
     db.pragma_update(None, "journal_mode", "WAL")?;
     // In WAL mode, anything less than FULL can lose a commit when the power fails.
     db.pragma_update(None, "synchronous", "FULL")?;
-    // Writing uses more statements than the default of 16 would keep prepared.
-    db.set_prepared_statement_cache_capacity(48);
+    // Folding the log in costs a second fsync, so it waits for 32 MB of pages.
+    db.pragma_update(None, "wal_autocheckpoint", 8000)?;
+    // With `release_space`, this leaves nothing of a deleted user in the file.
+    db.pragma_update(None, "secure_delete", "FAST")?;
     for (migration, version) in MIGRATIONS.iter().zip(1u32..).skip(found) {
         let transaction = db.transaction()?;
         transaction.execute_batch(migration)?;
         transaction.pragma_update(None, "user_version", version)?;
         transaction.commit()?;
     }
+    // A database that was made without the setting takes it only when it is written anew.
+    if db.pragma_query_value(None, "auto_vacuum", |row| row.get::<_, u8>(0))? != INCREMENTAL {
+        db.execute_batch("VACUUM")?;
+    }
     Ok(db)
+}
+
+/// Gives free pages back to the file system, and empties the write-ahead log.
+pub(super) fn release_space(db: &Connection) -> Result<()> {
+    db.pragma_query(None, "incremental_vacuum", |_| Ok(()))?;
+    Ok(db.pragma_update(None, "wal_checkpoint", "TRUNCATE")?)
 }
 
 pub(super) fn open_for_reading(path: &Path) -> Result<Connection> {

@@ -1,58 +1,51 @@
 //! The one thread that writes. Appends that are waiting together share a commit, and so an fsync.
 
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
+use std::time::Duration;
 
-use rusqlite::Connection;
 use tokenglass_model::Evidence;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
-use super::{assembly, leftovers};
-use crate::{Appended, Document, Result, StoreError};
+use super::engine::Engine;
+use super::evidence::Piece;
+use crate::{Appended, Result, StoreError};
 
 /// Pieces of evidence that may wait for the disk. Beyond this, appends are refused at once.
 const MOST_WAITING: usize = 20_000;
-const JOBS_PER_COMMIT: usize = 1024;
+const PIECES_PER_COMMIT: usize = 4096;
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
-enum Work {
-    Append {
-        evidence: Vec<Evidence>,
-        _room: OwnedSemaphorePermit,
-    },
-    /// Remakes the turns of one batch of evidence, so that appends get their turn in between.
-    Remake {
-        after: i64,
-    },
-    RemoveLeftovers,
-    Save(Document, String),
-    Close,
+struct Append {
+    pieces: Vec<Piece>,
+    room: OwnedSemaphorePermit,
+    reply: oneshot::Sender<Result<Appended>>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Done {
-    appended: Appended,
-    /// Where a batch of remaking ended, unless no evidence was left.
-    remade_until: Option<i64>,
+enum Job {
+    Append(Append),
+    Run(Box<dyn FnOnce(&mut Engine) + Send>),
+    /// Dropping the sender says that it is done.
+    Close(oneshot::Sender<()>),
 }
 
-/// Failures are text, because one commit fails all its jobs.
-type Reply = std::result::Result<Done, String>;
-
-struct Job {
-    work: Work,
-    reply: oneshot::Sender<Reply>,
-}
-
-pub(super) struct Writer {
-    jobs: mpsc::UnboundedSender<Job>,
+#[derive(Clone)]
+pub struct Writer {
+    jobs: mpsc::Sender<Job>,
     room: Arc<Semaphore>,
 }
 
 impl Writer {
-    pub fn start(db: Connection) -> Self {
-        let (jobs, queue) = mpsc::unbounded_channel();
-        thread::spawn(move || run(db, queue));
-        Self { jobs, room: Arc::new(Semaphore::new(MOST_WAITING)) }
+    /// `held` is dropped after the last write.
+    pub fn start(engine: Engine, held: impl Send + 'static) -> (Self, thread::JoinHandle<()>) {
+        let (jobs, queue) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            let closer = run(engine, queue);
+            drop(held);
+            drop(closer);
+        });
+        (Self { jobs, room: Arc::new(Semaphore::new(MOST_WAITING)) }, thread)
     }
 
     pub async fn append(&self, evidence: Vec<Evidence>) -> Result<Appended> {
@@ -60,79 +53,80 @@ impl Writer {
         let needed = evidence.len().clamp(1, MOST_WAITING) as u32;
         let room = self.room.clone().try_acquire_many_owned(needed);
         let room = room.map_err(|_| StoreError::Overloaded)?;
-        self.submit(Work::Append { evidence, _room: room }).await.map(|done| done.appended)
-    }
-
-    pub async fn rebuild(&self) -> Result<()> {
-        let mut next = Some(0);
-        while let Some(after) = next {
-            next = self.submit(Work::Remake { after }).await?.remade_until;
-        }
-        self.submit(Work::RemoveLeftovers).await.map(drop)
-    }
-
-    pub async fn save(&self, which: Document, body: String) -> Result<()> {
-        self.submit(Work::Save(which, body)).await.map(drop)
-    }
-
-    pub async fn close(&self) {
-        // The only failure is being closed already.
-        let _ = self.submit(Work::Close).await;
-        self.jobs.closed().await;
-    }
-
-    async fn submit(&self, work: Work) -> Result<Done> {
+        let pieces = evidence.into_iter().map(Piece::new).collect::<Result<_>>()?;
         let (reply, answer) = oneshot::channel();
-        self.jobs.send(Job { work, reply }).map_err(|_| StoreError::Closed)?;
-        answer.await.map_err(|_| StoreError::Closed)?.map_err(StoreError::Database)
+        self.send(Job::Append(Append { pieces, room, reply }))?;
+        answer.await.map_err(|_| StoreError::Closed)?
+    }
+
+    /// Runs `work` between two commits, and blocks until it is done.
+    pub fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = mpsc::channel();
+        self.send(Job::Run(Box::new(move |engine| {
+            let _ = reply.send(engine.recover().and_then(|()| work(engine)));
+        })))?;
+        answer.recv().map_err(|_| StoreError::Closed)?
+    }
+
+    /// The answer comes when the thread has ended, or at once if it had.
+    pub fn close(&self) -> oneshot::Receiver<()> {
+        let (closer, closed) = oneshot::channel();
+        let _ = self.send(Job::Close(closer));
+        closed
+    }
+
+    fn send(&self, job: Job) -> Result<()> {
+        self.jobs.send(job).map_err(|_| StoreError::Closed)
     }
 }
 
-fn run(mut db: Connection, mut queue: mpsc::UnboundedReceiver<Job>) {
-    let mut jobs = Vec::new();
-    let mut is_closing = false;
-    while !is_closing && queue.blocking_recv_many(&mut jobs, JOBS_PER_COMMIT) > 0 {
-        is_closing = jobs.iter().any(|job| matches!(job.work, Work::Close));
-        let committed = commit(&mut db, &jobs).map_err(|error| {
-            tracing::error!("a write failed: {error}");
-            match error {
-                StoreError::Database(cause) => cause,
-                other => other.to_string(),
-            }
+fn run(mut engine: Engine, queue: Receiver<Job>) -> Option<oneshot::Sender<()>> {
+    let mut next = None;
+    let closer = loop {
+        let pause = engine.tend().unwrap_or_else(|error| {
+            tracing::error!("a checkpoint failed: {error}");
+            PAUSE_AFTER_FAILURE
         });
-        for (index, Job { work, reply }) in jobs.drain(..).enumerate() {
-            drop(work);
-            // A caller that has gone away needs no answer.
-            let _ = reply.send(committed.as_ref().map(|all| all[index]).map_err(String::clone));
+        match next.take().map_or_else(|| queue.recv_timeout(pause), Ok) {
+            Ok(Job::Append(first)) => {
+                let (mut pieces, mut appends) = (first.pieces.len(), vec![first]);
+                while pieces < PIECES_PER_COMMIT && next.is_none() {
+                    match queue.try_recv() {
+                        Ok(Job::Append(append)) => {
+                            pieces += append.pieces.len();
+                            appends.push(append);
+                        }
+                        Ok(other) => next = Some(other),
+                        Err(_) => break,
+                    }
+                }
+                commit(&mut engine, appends);
+            }
+            Ok(Job::Run(work)) => work(&mut engine),
+            Ok(Job::Close(closer)) => break Some(closer),
+            Err(RecvTimeoutError::Disconnected) => break None,
+            Err(RecvTimeoutError::Timeout) => {}
         }
+    };
+    drop(queue);
+    if let Err(error) = engine.close() {
+        tracing::error!("the last checkpoint failed, and is left to the next start: {error}");
     }
-    // `close` returns when the queue is dropped, so the database goes first.
-    drop(db);
+    closer
 }
 
-/// Evidence and its turns commit together, so a crash cannot part them.
-fn commit(db: &mut Connection, jobs: &[Job]) -> Result<Vec<Done>> {
-    let transaction = db.transaction()?;
-    let mut stale = assembly::Stale::default();
-    let mut replies = Vec::with_capacity(jobs.len());
-    for job in jobs {
-        replies.push(match &job.work {
-            Work::Append { evidence, .. } => {
-                Done { appended: stale.append(&transaction, evidence)?, ..Done::default() }
-            }
-            Work::Remake { after } => {
-                Done { remade_until: stale.add_batch(&transaction, *after)?, ..Done::default() }
-            }
-            Work::RemoveLeftovers => leftovers::remove(&transaction).map(|()| Done::default())?,
-            Work::Save(which, body) => {
-                transaction
-                    .execute("REPLACE INTO documents VALUES (?, ?)", (which.name(), body))?;
-                Done::default()
-            }
-            Work::Close => Done::default(),
-        });
+fn commit(engine: &mut Engine, appends: Vec<Append>) {
+    let (pieces, callers): (_, Vec<_>) =
+        appends.into_iter().map(|append| (append.pieces, (append.room, append.reply))).unzip();
+    let committed = engine.recover().and_then(|()| engine.append(pieces));
+    let committed = committed.inspect_err(|error| tracing::error!("a write failed: {error}"));
+    for (index, (room, reply)) in callers.into_iter().enumerate() {
+        drop(room);
+        let answer = committed.as_ref().map_err(|error| StoreError::Database(error.cause()));
+        // A caller that has gone away needs no answer.
+        let _ = reply.send(answer.map(|all| all[index]));
     }
-    stale.remake(&transaction)?;
-    transaction.commit()?;
-    Ok(replies)
 }

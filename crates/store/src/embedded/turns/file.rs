@@ -1,0 +1,178 @@
+//! Parquet files of turns, and the folder that holds them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use arrow_array::{RecordBatch, new_null_array};
+use arrow_schema::{Field, Schema, SchemaRef};
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+    ParquetRecordBatchReaderBuilder, RowSelection,
+};
+use parquet::arrow::arrow_writer::ArrowWriterOptions;
+use parquet::arrow::{ArrowWriter, ProjectionMask};
+use parquet::basic::{Compression, Encoding, ZstdLevel};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::ParquetMetaDataReader;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use tokenglass_model::{Dimension, Metric};
+
+use super::batch::{Batch, ID, STARTED_AT, field};
+use super::summary::Summary;
+use crate::{Result, StoreError};
+
+const ROWS_PER_READ: usize = 8192;
+
+pub struct Shelf {
+    folder: PathBuf,
+    next_number: AtomicU64,
+}
+
+impl Shelf {
+    /// Removes every file but the `listed`. Others are what a crash left of a checkpoint.
+    pub fn open(folder: PathBuf, listed: &HashSet<u64>) -> Result<Self> {
+        fs::create_dir_all(&folder)?;
+        for entry in fs::read_dir(&folder)? {
+            let path = entry?.path();
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            if number.is_some_and(|number| !listed.contains(&number)) {
+                fs::remove_file(path)?;
+            }
+        }
+        let next_number = listed.iter().max().map_or(1, |last| last + 1).into();
+        Ok(Self { folder, next_number })
+    }
+
+    /// Segments in memory draw on the same numbers, so that the later of any two has the higher.
+    pub fn next_number(&self) -> u64 {
+        self.next_number.fetch_add(1, Ordering::Relaxed)
+    }
+
+    pub fn file(&self, number: u64) -> TurnFile {
+        TurnFile { path: self.folder.join(format!("{number:08}.parquet")), is_listed: false.into() }
+    }
+
+    /// Makes the names of new files durable.
+    pub fn sync(&self) -> Result<()> {
+        #[cfg(unix)]
+        File::open(&self.folder)?.sync_all()?;
+        Ok(())
+    }
+}
+
+/// A file that the database does not list is removed when its last reader is done.
+pub struct TurnFile {
+    path: PathBuf,
+    is_listed: AtomicBool,
+}
+
+impl TurnFile {
+    pub fn set_listed(&self, is_listed: bool) {
+        self.is_listed.store(is_listed, Ordering::Relaxed);
+    }
+
+    pub fn read(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+        rows: Option<RowSelection>,
+    ) -> Result<impl Iterator<Item = Result<Batch>>> {
+        let reader = self.reader(is_wanted, rows).map_err(|error| self.damaged(error))?;
+        Ok(reader.map(|batch| batch.map(Batch).map_err(|error| self.damaged(error))))
+    }
+
+    fn reader(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+        rows: Option<RowSelection>,
+    ) -> Result<ParquetRecordBatchReader, ParquetError> {
+        let file = File::open(&self.path)?;
+        let metadata = Arc::new(ParquetMetaDataReader::new().parse_and_finish(&file)?);
+        let stored = metadata.file_metadata().schema_descr();
+        let names = stored.columns().iter().map(|column| column.name());
+        let schema = Schema::new(Vec::from_iter(names.clone().map(field)));
+        let wanted = names.enumerate().filter(|(_, name)| is_wanted(name)).map(|(index, _)| index);
+        let projection = ProjectionMask::leaves(stored, wanted);
+
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
+        let metadata = ArrowReaderMetadata::try_new(metadata, options)?;
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata)
+            .with_projection(projection)
+            .with_batch_size(ROWS_PER_READ);
+        match rows {
+            Some(rows) => builder.with_row_selection(rows).build(),
+            None => builder.build(),
+        }
+    }
+
+    fn damaged(&self, cause: impl ToString) -> StoreError {
+        StoreError::DamagedFile { path: self.path.clone(), cause: cause.to_string() }
+    }
+}
+
+impl Drop for TurnFile {
+    fn drop(&mut self) {
+        // What cannot be removed now is removed at the next start.
+        if !*self.is_listed.get_mut() {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Writes under another name, so that other programs never read half a file.
+pub struct FileWriter {
+    unfinished: TurnFile,
+    schema: SchemaRef,
+    writer: ArrowWriter<File>,
+    summary: Summary,
+}
+
+impl FileWriter {
+    /// Every file has every column of the catalogue, so that other programs read them as one table.
+    pub fn new(target: &TurnFile, tags: &BTreeSet<Dimension>) -> Result<Self> {
+        let labels = Dimension::BUILT_IN.iter().map(Dimension::name);
+        let figures = Metric::ALL.iter().map(|metric| metric.name());
+        let names = [ID, STARTED_AT].into_iter().chain(labels).chain(figures);
+        let fields: Vec<Field> = names.chain(tags.iter().map(Dimension::name)).map(field).collect();
+        let schema = Arc::new(Schema::new(fields));
+
+        let path = target.path.with_extension("unfinished");
+        let unfinished = TurnFile { path, is_listed: false.into() };
+        let options =
+            ArrowWriterOptions::new().with_properties(properties()).with_skip_arrow_metadata(true);
+        let file = File::create(&unfinished.path)?;
+        let writer = ArrowWriter::try_new_with_options(file, schema.clone(), options)?;
+        Ok(Self { unfinished, schema, writer, summary: Summary::empty() })
+    }
+
+    pub fn write(&mut self, batch: &Batch) -> Result<()> {
+        let columns = self.schema.fields().iter().map(|field| {
+            let own = batch.0.column_by_name(field.name()).cloned();
+            own.unwrap_or_else(|| new_null_array(field.data_type(), batch.len()))
+        });
+        self.writer.write(&RecordBatch::try_new(self.schema.clone(), columns.collect())?)?;
+        self.summary.add(batch);
+        Ok(())
+    }
+
+    pub fn finish(self, target: &TurnFile) -> Result<Summary> {
+        self.writer.into_inner()?.sync_all()?;
+        fs::rename(&self.unfinished.path, &target.path)?;
+        Ok(self.summary)
+    }
+}
+
+fn properties() -> WriterProperties {
+    WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        // Ids are random, so nothing makes them smaller.
+        .set_column_compression(ID.into(), Compression::UNCOMPRESSED)
+        .set_column_dictionary_enabled(ID.into(), false)
+        .set_column_dictionary_enabled(Dimension::TraceId.name().into(), false)
+        .set_column_dictionary_enabled(STARTED_AT.into(), false)
+        .set_column_encoding(STARTED_AT.into(), Encoding::DELTA_BINARY_PACKED)
+        .build()
+}

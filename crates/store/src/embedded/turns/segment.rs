@@ -1,0 +1,96 @@
+//! Some turns that are kept together and never change. A turn that is remade is only struck out.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use arrow_buffer::BooleanBuffer;
+use parquet::arrow::arrow_reader::RowSelection;
+use tokenglass_model::{Timestamp, TurnId};
+
+use super::batch::{Batch, ID};
+use super::file::TurnFile;
+use super::summary::Summary;
+use crate::Result;
+
+#[derive(Clone)]
+pub enum Rows {
+    InMemory(Batch),
+    InFile(Arc<TurnFile>),
+}
+
+#[derive(Clone)]
+pub struct Segment {
+    pub number: u64,
+    pub rows: Rows,
+    pub summary: Arc<Summary>,
+    /// Turns that no longer count here. Some may never have been here.
+    pub superseded: Arc<HashSet<[u8; 16]>>,
+}
+
+impl Segment {
+    pub fn new(number: u64, rows: Rows, summary: Summary) -> Self {
+        Self { number, rows, summary: Arc::new(summary), superseded: Arc::default() }
+    }
+
+    pub fn in_memory(number: u64, batch: Batch) -> Self {
+        let mut summary = Summary::empty();
+        summary.add(&batch);
+        Self::new(number, Rows::InMemory(batch), summary)
+    }
+
+    pub fn file(&self) -> Option<&Arc<TurnFile>> {
+        match &self.rows {
+            Rows::InFile(file) => Some(file),
+            Rows::InMemory(_) => None,
+        }
+    }
+
+    /// Looking for the row would mean reading the file, so its time alone decides.
+    pub fn strike_out(&mut self, gone: &[(TurnId, Timestamp)]) {
+        for (id, _) in gone.iter().filter(|(_, start)| self.summary.covers(*start)) {
+            Arc::make_mut(&mut self.superseded).insert(id.get().to_be_bytes());
+        }
+    }
+
+    /// Calls `take` with each batch in order, and with its rows that count. A batch may have more
+    /// columns than are wanted.
+    pub fn read(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+        mut take: impl FnMut(&Batch, BooleanBuffer) -> Result<()>,
+    ) -> Result<()> {
+        let mut take = |batch: &Batch| {
+            let ids = batch.ids();
+            let counting = if self.superseded.is_empty() {
+                BooleanBuffer::new_set(batch.len())
+            } else {
+                BooleanBuffer::collect_bool(ids.len(), |row| !self.superseded.contains(&ids[row]))
+            };
+            take(batch, counting)
+        };
+        let is_read = |name: &str| {
+            (is_wanted(name) && self.summary.columns.contains(name))
+                || (name == ID && !self.superseded.is_empty())
+        };
+        match &self.rows {
+            Rows::InMemory(batch) => take(batch),
+            Rows::InFile(file) => file.read(is_read, None)?.try_for_each(|batch| take(&batch?)),
+        }
+    }
+
+    /// Only the rows with these `numbers`, which are in order, with the wanted columns.
+    pub fn pick(&self, numbers: &[usize], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Batch>> {
+        match &self.rows {
+            Rows::InMemory(batch) => {
+                let is_picked = |row| numbers.binary_search(&row).is_ok();
+                Ok(vec![batch.only(&BooleanBuffer::collect_bool(batch.len(), is_picked))?])
+            }
+            Rows::InFile(file) => {
+                let ranges = numbers.iter().map(|&row| row..row + 1);
+                let rows = RowSelection::from_consecutive_ranges(ranges, self.summary.rows);
+                let is_read = |name: &str| is_wanted(name) && self.summary.columns.contains(name);
+                file.read(is_read, Some(rows))?.collect()
+            }
+        }
+    }
+}
