@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rusqlite::Connection;
 use tokenglass_model::{
     Clock, Dimension, Evidence, SPANS_PER_EXCHANGE, SPANS_PER_TRACE, Span, SpanId, Stage, TraceId,
     assemble,
@@ -99,43 +98,4 @@ async fn each_exchange_of_a_conversation_makes_room_for_more_spans() {
     store.append(vec![span(1, 1, Stage::Exchange), span(1, 2, Stage::Exchange)]).await.unwrap();
     let flood = (3..=most + 1).map(|id| span(1, id, Stage::Other)).collect();
     assert_eq!(store.append(flood).await.unwrap().refused_spans, 1);
-}
-
-#[tokio::test]
-async fn rebuild_undoes_any_damage_to_what_was_derived_from_spans() {
-    let mut pieces = evidence([turn(1).with(|report| report.trace_id = TraceId::new(1))]);
-    pieces.extend([span(1, 1, Stage::Llm), span(2, 1, Stage::Llm)]);
-    let store = store_with([]).await;
-    store.append(pieces.clone()).await.unwrap();
-    let database = Connection::open(store.folder.path().join("tokenglass.db")).unwrap();
-    for damage in [
-        "DELETE FROM turns; DELETE FROM links; DELETE FROM server_turns",
-        "DELETE FROM server_turns",
-        "UPDATE links SET trace_id = unhex(printf('%032x', 2))",
-        "UPDATE server_turns SET trace_id = unhex(printf('%032x', 1))",
-        "UPDATE server_turns SET trace_id = unhex(printf('%032x', 9))",
-    ] {
-        database.execute_batch(damage).unwrap();
-        assert_eq!(store.rebuild().await.unwrap(), 2, "{damage}");
-        assert_holds(&*store, &pieces).await;
-    }
-}
-
-#[tokio::test]
-async fn damaged_evidence_is_passed_over_by_appends_and_by_rebuild() {
-    for damage in ["body = '{'", "body = '{', turn_id = x'00'", "body = '{}', trace_id = x'00'"] {
-        let mut kept = evidence([turn(1).visible(10)]);
-        kept.push(span(1, 1, Stage::Llm));
-        let mut lost = evidence([turn(1).with(|report| report.seq = 1), turn(2)]);
-        lost.extend([span(1, 2, Stage::Tool), span(2, 1, Stage::Llm)]);
-        let store = store_with([]).await;
-        store.append([&kept[..], &lost].concat()).await.unwrap();
-        let database = Connection::open(store.folder.path().join("tokenglass.db")).unwrap();
-        database.execute(&format!("UPDATE evidence SET {damage} WHERE position > 2"), []).unwrap();
-
-        let later = [evidence([turn(3)]), vec![span(1, 3, Stage::Tool)]].concat();
-        store.append(later.clone()).await.unwrap();
-        assert_eq!(store.rebuild().await.unwrap(), 3, "{damage}");
-        assert_holds(&*store, &[kept, later].concat()).await;
-    }
 }

@@ -41,7 +41,7 @@ pub fn evidence(reports: impl IntoIterator<Item = Report>) -> Vec<Evidence> {
 
 pub struct TestStore {
     store: Box<dyn Store>,
-    pub folder: TempDir,
+    _folder: TempDir,
 }
 
 impl Deref for TestStore {
@@ -56,7 +56,7 @@ pub async fn store_with(reports: impl IntoIterator<Item = Report>) -> TestStore 
     let folder = TempDir::new().unwrap();
     let store = Box::new(Embedded::open(folder.path()).unwrap());
     store.append(evidence(reports)).await.unwrap();
-    TestStore { store, folder }
+    TestStore { store, _folder: folder }
 }
 
 pub fn filtered(filters: &[(&str, &str)]) -> Selection {
