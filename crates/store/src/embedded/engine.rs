@@ -211,7 +211,7 @@ impl Engine {
         }
         if merging == Merging::Thorough && self.busy_at.elapsed() >= QUIET {
             self.assembler = Assembler::default();
-            schema::release_space(&self.db)?;
+            self.has_work_left |= schema::release_space(&self.db)?;
         }
         Ok(())
     }
@@ -260,6 +260,6 @@ impl Engine {
     pub fn close(&mut self) -> Result<()> {
         self.recover()?;
         self.settle(Merging::Thorough, NO_CUTOFF, |_| Ok(()))?;
-        schema::release_space(&self.db)
+        schema::release_space(&self.db).map(drop)
     }
 }

@@ -38,10 +38,12 @@ pub(super) fn open_for_writing(path: &Path) -> Result<Connection> {
     Ok(db)
 }
 
-/// Gives free pages back to the file system, and empties the write-ahead log.
-pub(super) fn release_space(db: &Connection) -> Result<()> {
-    db.pragma_query(None, "incremental_vacuum", |_| Ok(()))?;
-    Ok(db.pragma_update(None, "wal_checkpoint", "TRUNCATE")?)
+/// Gives up to 64 MB of free pages back to the file system, and empties the write-ahead log.
+/// Returns whether more are left, since moving gigabytes at once would hold up appends.
+pub(super) fn release_space(db: &Connection) -> Result<bool> {
+    db.pragma(None, "incremental_vacuum", 16_384, |_| Ok(()))?;
+    db.pragma_update(None, "wal_checkpoint", "TRUNCATE")?;
+    Ok(db.pragma_query_value(None, "freelist_count", |row| row.get(0))?)
 }
 
 pub(super) fn open_for_reading(path: &Path) -> Result<Connection> {

@@ -21,7 +21,8 @@ impl Upkeep {
         let keys = self.keys_of(&user)?;
         let forgotten = self.writer.run(move |engine| remove(engine, keys, &user))?;
         self.purge_superseded_rows()?;
-        self.writer.run(|engine| schema::release_space(&engine.db))?;
+        // Free pages still hold the journal that the user's evidence passed through.
+        while self.writer.run(|engine| schema::release_space(&engine.db))? {}
         Ok(forgotten)
     }
 
