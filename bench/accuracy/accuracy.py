@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
 
+from figures import quantile
 from page_server import PageServer
 
 TARGET_MS = 8
@@ -66,7 +67,7 @@ def errors(truth: list[Reading], readings: list[Reading]) -> list[float]:
 
 
 def p95(values: list[float]) -> float:
-    return sorted(map(abs, values))[math.ceil(len(values) * 95 / 100) - 1]
+    return quantile([abs(value) for value in values], 95)
 
 
 def main() -> int:

@@ -3,20 +3,27 @@
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { type Browser, chromium } from "@playwright/test";
+import { quantile } from "../quantile";
 import { SECONDS, startSite, TOKENS_PER_SECOND } from "./site";
+
+const { values: args } = parseArgs({ options: { "no-peers": { type: "boolean" } } });
 
 const ROUNDS = 5;
 const TARGET_PERCENT = 1;
 const COLUMNS = ["Own code", "With its calls", "All scripts", "All tasks"];
 
 const WEB_VITALS = readFileSync("node_modules/web-vitals/dist/web-vitals.attribution.iife.js");
-const SUBJECTS = {
-  "No script": "",
+const PEERS = {
   "web-vitals with attribution": `${WEB_VITALS}
     for (const name of ["onCLS", "onFCP", "onINP", "onLCP", "onTTFB"]) webVitals[name](() => {});`,
   "An empty frame loop": "const loop = () => requestAnimationFrame(loop); onkeyup = loop;",
+};
+const SUBJECTS = {
+  "No script": "",
+  ...(!args["no-peers"] && PEERS),
   Tokenglass: readFileSync("web/sdk/dist/tokenglass.js", "utf8"),
 };
 
@@ -80,9 +87,6 @@ async function measure(browser: Browser, script: string): Promise<number[]> {
   return [...inScripts, inTasks].map((seconds) => (100 * seconds) / SECONDS);
 }
 
-const median = (values: number[]): number =>
-  values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-
 const executablePath = process.env.CHROMIUM ?? `${execSync("command -v chromium")}`.trim();
 const browser = await chromium.launch({ executablePath });
 const runs = Object.entries(SUBJECTS).map(([name, script]) => ({
@@ -98,7 +102,12 @@ await browser.close();
 const rows = runs.map(({ name, script, shares }) => ({
   name,
   size: script && `${(gzipSync(script).length / 1000).toFixed(2)} kB`,
-  medians: COLUMNS.map((_, column) => median(shares.map((row) => row[column] ?? Number.NaN))),
+  medians: COLUMNS.map((_, column) =>
+    quantile(
+      shares.map((row) => row[column] ?? Number.NaN),
+      50,
+    ),
+  ),
 }));
 const percent = (share: number): string => `${share.toFixed(2)}%`;
 

@@ -1,5 +1,6 @@
 """Gradio's stock chat interface, on the model that OPENAI_BASE_URL names."""
 
+import os
 from collections.abc import AsyncIterator
 
 import gradio
@@ -13,4 +14,4 @@ async def answer(message: str, _history: object) -> AsyncIterator[str]:
         yield text
 
 
-gradio.ChatInterface(answer).launch()
+gradio.ChatInterface(answer).launch(head=os.environ.get("PAGE_HEAD"))

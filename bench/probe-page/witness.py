@@ -18,7 +18,7 @@ from pixel_oracle import BROWSER_FLAGS, HEIGHT, WIDTH, Keyboard, Rect, Region, m
 
 COMMANDS, MESSAGES = 3, 4
 LINE_PX = 10
-STEP_PX = 8
+STEP_PX = 4
 # Blue, green and red, each as a table that gives 1 for a fitting value. Text may be translucent.
 BRIGHT, DARK = bytes(v >= 0xD0 for v in range(256)), bytes(v <= 0x60 for v in range(256))
 MAGENTA = (BRIGHT, DARK, BRIGHT)

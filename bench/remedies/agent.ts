@@ -1,6 +1,7 @@
 // The voice agent's remedies, on the demo's voice page.
 
-import { quantile, type Run, type Trial, valuesOf } from "./trial";
+import { quantile } from "../quantile";
+import { type Run, type Trial, valuesOf } from "./trial";
 
 const WAIT = "e2e.first_audio";
 

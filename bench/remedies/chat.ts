@@ -3,7 +3,8 @@
 import { createServer, request as forward } from "node:http";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { quantile, type Run, rounded, type Trial, valuesOf } from "./trial";
+import { quantile } from "../quantile";
+import { type Run, rounded, type Trial, valuesOf } from "./trial";
 
 const FRAME_MS = 1000 / 60;
 /** DNS, TCP and TLS 1.3, at 50 ms each. */

@@ -3,7 +3,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { quantile, type Run, rounded, type Trial, valuesOf } from "./trial";
+import { quantile } from "../quantile";
+import { type Run, rounded, type Trial, valuesOf } from "./trial";
 
 const CALLS_PER_SECOND = 10;
 const SPELL_SECONDS = 60;

@@ -8,6 +8,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { startProgram } from "../../tests/e2e/support/program";
+import { quantile } from "../quantile";
 
 const BINARY = process.env.TOKENGLASS_BIN ?? "tokenglass";
 const execute = promisify(execFile);
@@ -24,13 +25,6 @@ export interface Run {
   all: Round[];
   /** Those that succeeded. */
   warm: Round[];
-}
-
-/** Nearest-rank. Of nothing it is NaN, which meets no target. */
-export function quantile(values: number[], percent: number): number {
-  return (
-    values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1] ?? Number.NaN
-  );
 }
 
 export const valuesOf = (rounds: Round[], metric: string): number[] =>

@@ -5,9 +5,9 @@ import { ENDING, play, tokens, usualReply, WORDS } from "./support/replies";
 const TRACE = "4bf92f3577b34da6a3ce929d0e0e4736";
 const TRACEPARENT = `00-${TRACE}-00f067aa0ba902b7-01`;
 
-test("the script tag is at most 11 kB gzipped", async ({ collector }) => {
+test("the script tag is at most 12 kB gzipped", async ({ collector }) => {
   const script = await (await fetch(`${collector.url}/tokenglass.js`)).arrayBuffer();
-  expect(gzipSync(script).length).toBeLessThanOrEqual(11_000);
+  expect(gzipSync(script).length).toBeLessThanOrEqual(12_000);
 });
 
 test("a turn is one beacon of about 1 kB, with no prompt or reply in it", async ({

@@ -100,6 +100,26 @@ test("a typewriter paints a burst smoothly, and late", async ({ chat, site }) =>
   expect(metrics["render_lag.max"]).toBeGreaterThan(900);
 });
 
+test("a page that kept in step and then holds its text back is seen to", async ({
+  chat,
+  page,
+  site,
+}) => {
+  const words = Array.from({ length: 130 }, (_, index) => ` word${index}`);
+  site.on("/ask", play([50, ...tokens(words), ENDING]));
+  await chat.open();
+  await page.evaluate(() => {
+    renderers.replace = (element) => (text) => {
+      // Meanwhile it draws the same words again for each token.
+      element.textContent = text.includes("word125") ? text : text.replace(/ word85.*/, "");
+    };
+  });
+  await chat.send();
+  const { metrics } = await chat.turn();
+  expect(metrics["paint_gap.max"]).toBeGreaterThan(500);
+  expect(metrics["render_lag.max"]).toBeGreaterThan(500);
+});
+
 test("a reply that was held back and released shows no token rate", async ({ chat, site }) => {
   const usage = event({ choices: [], usage: { prompt_tokens: 9, completion_tokens: 40 } });
   site.on("/ask", play([400, MANY.map((content) => delta({ content })).join("") + usage + ENDING]));

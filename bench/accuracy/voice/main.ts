@@ -12,6 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { WebSocketServer } from "ws";
+import { quantile } from "../../quantile";
 import { openRoom, type Room } from "./room";
 import { samplesIn, toPcm, writeScript } from "./script";
 
@@ -126,10 +127,6 @@ function send(pcm: Buffer): void {
   }
 }
 
-/** Nearest-rank. */
-const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
-
 const folder = mkdtempSync(join(tmpdir(), "tokenglass-"));
 const room = await openRoom(folder);
 const serve = ["serve", "--data", join(folder, "data"), "--listen", "127.0.0.1:0"];
@@ -150,8 +147,8 @@ try {
   for (const condition of args.only) {
     const { waits, errors, turnCount } = await measure(condition, room, endpoint);
     const sizes = errors.map(Math.abs);
-    const p95 = quantile(sizes, 0.95);
-    const times = [quantile(waits, 0.5), quantile(errors, 0.5), p95, quantile(sizes, 1)];
+    const p95 = quantile(sizes, 95);
+    const times = [quantile(waits, 50), quantile(errors, 50), p95, quantile(sizes, 100)];
     console.log(`| ${[condition, turnCount, ...times.map((ms) => ms.toFixed(1))].join(" | ")} |`);
     if (args.each) console.error(errors.map((ms) => ms.toFixed(0)).join(" "));
     worst = Math.max(worst, p95);

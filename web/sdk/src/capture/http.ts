@@ -1,5 +1,6 @@
 // What fetch and XMLHttpRequest share: telling a chat request, and reading a response's headers.
 
+import { now } from "../host";
 import { type BodyParser, createBodyParser } from "../stream/parser";
 import { readServerTiming } from "../stream/server-timing";
 import type { BeginTurn } from "../turn/tracker";
@@ -42,7 +43,7 @@ export function readHeaders(
   const type = header("content-type") ?? "";
   const isStream = STREAM_TYPE.test(type);
   turn.isReply ||= isStream;
-  turn.readAt = turn.freeUntil();
+  turn.readAt = turn.freeUntil(now());
   turn.ownLabels.status = status;
   readServerTiming(header("server-timing") ?? "", turn.facts);
 

@@ -2,10 +2,13 @@ import type { Measures } from "../types";
 import { gapsOf, sum } from "./series";
 
 /** Above two refreshes at 60 Hz and one at 30 Hz, with room for the jitter of timestamps. */
-const JANK_MS = 36;
+export const JANK_MS = 36;
 /** This many like frames in a row are the display's own rate. */
 const STEADY_FRAMES = 6;
 const WINDOW_MS = 2000;
+
+export const isLike = (length: number, other: number): boolean =>
+  Math.abs(length / other - 1) < 0.2;
 
 export function measureFrames(times: number[]): Measures {
   const lengths = gapsOf(times);
@@ -15,12 +18,13 @@ export function measureFrames(times: number[]): Measures {
   let [janky, missed, windowStart, worst] = [0, 0, 0, mean];
 
   lengths.forEach((length, index) => {
-    // Looking ahead forgives the first frames after a change of refresh rate.
-    const coming = lengths.slice(index, index + STEADY_FRAMES);
-    const isSteady =
-      coming.filter((other) => Math.abs(other / length - 1) < 0.2).length === STEADY_FRAMES;
     if (length > JANK_MS) janky++;
-    else if (isSteady) refresh = length;
+    else if (!isLike(length, refresh)) {
+      // Looking ahead forgives the first frames after a change of refresh rate.
+      const coming = lengths.slice(index, index + STEADY_FRAMES);
+      if (coming.filter((other) => isLike(other, length)).length === STEADY_FRAMES)
+        refresh = length;
+    }
     missed += Math.round(Math.max(0, length / refresh - 1));
 
     const windowMs = () => (times[index + 1] as number) - (times[windowStart] as number);

@@ -1,14 +1,14 @@
-import { now, safe } from "../host";
+import { now, onAbort, safe } from "../host";
 import type { Turn } from "../turn/turn";
+import { JANK_MS } from "./frames";
 
 const BEAT_MS = 25;
-/** Once frames are counted they are the heartbeat, and the timer only keeps house. */
-const SLOW_BEAT_MS = 200;
 const BLOCKED_MS = BEAT_MS + 35;
 
 /**
- * A heartbeat tells a blocked page from a silent server, which arrival times alone cannot. It starts
- * as a timer, because a frame loop would make the first paint wait for the next refresh.
+ * A heartbeat tells a blocked page from a silent server, which arrival times alone cannot. It is a
+ * timer, because a frame loop costs more and would make the first paint wait for the next refresh.
+ * Reads and frames are signs of life too.
  */
 export function watchMainThread(
   turn: Turn,
@@ -17,20 +17,24 @@ export function watchMainThread(
   let lastBeat = now();
   let busyFrom = 0;
   let busyTo = 0;
-  const freeUntil = (time = now()): number => {
+  const freeUntil = (time: number): number => {
+    const silence = time - lastBeat;
     // Timers in a hidden tab are late by design.
-    if (time - lastBeat > BLOCKED_MS && !document.hidden) {
-      if (lastBeat - busyTo > BEAT_MS) busyFrom = lastBeat;
-      busyTo = time;
+    if (silence > JANK_MS && !document.hidden) {
+      // The block began somewhere between two beats.
+      if (turn.domAt) turn.askFrame?.(lastBeat + BEAT_MS / 2, true);
+      if (silence > BLOCKED_MS) {
+        if (lastBeat - busyTo > BEAT_MS) busyFrom = lastBeat;
+        busyTo = time;
+      }
     }
-    lastBeat = Math.max(lastBeat, time);
+    lastBeat = time;
     return time - busyTo < BEAT_MS ? busyFrom : time;
   };
-  const beat = safe(() => {
-    if (turn.isOver) return;
-    setTimeout(beat, turn.domAt && !turn.endedAt ? SLOW_BEAT_MS : BEAT_MS);
-    onBeat(freeUntil());
-  });
-  setTimeout(beat, BEAT_MS);
+  const timer = setInterval(
+    safe(() => onBeat(freeUntil(now()))),
+    BEAT_MS,
+  );
+  onAbort(turn.signal, () => clearInterval(timer));
   return freeUntil;
 }

@@ -21,7 +21,7 @@ const UNREAD_MS = 3000;
 const DOUBT_MS = 20_000;
 /** Vendors hold a queued request for up to ten minutes. */
 const SILENCE_MS = 600_000;
-const BATCH_JOBS = 32;
+const BATCH_JOBS = 100;
 
 /** Records a request until its reply has settled. `onDone` is not called for one that is no turn. */
 export function record(request: Request, onDone: () => void): Turn {
@@ -94,6 +94,7 @@ export function record(request: Request, onDone: () => void): Turn {
       });
     },
     isTurn() {
+      runBatch();
       const hasRhythm = (reads: number) =>
         outputReads[reads] && quantile(gapsOf(outputReads), 0.5) < STALL_MS;
       // A notification is painted too, but nobody sent for it, and it has no rhythm and no end.
@@ -107,6 +108,8 @@ export function record(request: Request, onDone: () => void): Turn {
     endAs(ending, time = now()) {
       if (turn.endedAt) return;
       runBatch();
+      // The refreshes since the last paint count too.
+      if (turn.domAt) turn.askFrame?.(freeUntil(now()));
       if (ending === "broken") brokeAt = time;
       const outcome = ending === "broken" ? (outputReads[0] ? "truncated" : "error") : ending;
       facts.isFinished ||= !ending && turn.isWhole;
@@ -127,16 +130,17 @@ export function record(request: Request, onDone: () => void): Turn {
   });
 
   const finish = safe(() => {
-    runBatch();
     if (!turn.isTurn()) return turn.giveUp("no AI reply; see watch");
     controller.abort();
     onDone();
   });
 
   const freeUntil = watchMainThread(turn, (time) => {
+    const silence = time - turn.readAt;
+    // While a painted reply flows there is nothing to decide, and the batch can grow.
+    if (silence < STALL_MS && turn.paints[0] && !turn.endedAt) return;
     runBatch();
     const { endedAt, answerAt, paints, readAt, askedAt } = turn;
-    const silence = time - readAt;
     if (endedAt) {
       const isComplete = !turn.pieces[0] && turn.resourceEntry;
       const patience =

@@ -1,6 +1,7 @@
 import type { Gesture } from "../capture/gestures";
 import type { LongFrame } from "../measure/entries";
 import type { Piece } from "../measure/find-reply";
+import type { AskFrame } from "../measure/frame-clock";
 import type { OnOutput, StreamFacts } from "../stream/facts";
 import type { ReadFrame } from "../stream/frames";
 import type { Measures, Outcome, Stall } from "../types";
@@ -86,7 +87,8 @@ export interface Turn extends Request {
   /** After the first paint, work waits to be done in batches, which costs a fraction as much. */
   inBatch(job: () => void): void;
   /** The start of the block that ran up to `time`, or `time` itself where the thread was free. */
-  freeUntil(time?: number): number;
+  freeUntil(time: number): number;
+  askFrame?: AskFrame;
   readFrame: ReadFrame;
   onOutput: OnOutput;
   isTurn(): unknown;
