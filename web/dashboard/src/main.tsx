@@ -6,10 +6,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queryClient";
+import { LANGUAGES, language } from "./language/language";
 import { App } from "./shell/App";
 import { restoreTheme } from "./theme/theme";
 
 restoreTheme();
+document.documentElement.lang = LANGUAGES[language].tag;
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root element");

@@ -3,15 +3,17 @@ import { useState } from "react";
 import { queryClient } from "../api/queryClient";
 import { post } from "../api/request";
 import { formatMoment } from "../format/time";
+import { t } from "../language/translate";
 import { ErrorNotice } from "../ui/ErrorNotice";
 import { Select } from "../ui/Select";
-import { ALERTS_KEY, type AlertList } from "./queries";
+import { ALERTS_KEY } from "./queries";
+import type { AlertList } from "./types";
 
 const MUTES = [
-  { name: "60", title: "1 hour" },
-  { name: "240", title: "4 hours" },
-  { name: "1440", title: "1 day" },
-  { name: "10080", title: "1 week" },
+  { name: "60", title: t("1 hour") },
+  { name: "240", title: t("4 hours") },
+  { name: "1440", title: t("1 day") },
+  { name: "10080", title: t("1 week") },
 ];
 
 interface Props {
@@ -49,19 +51,19 @@ export function Actions({ receivers, mutedUntil, needsToken }: Props) {
             className="field"
             type="password"
             autoComplete="off"
-            aria-label="Admin token"
-            placeholder="Admin token"
+            aria-label={t("Admin token")}
+            placeholder={t("Admin token")}
             value={token}
             onChange={(event) => setToken(event.target.value)}
           />
         )}
-        {button(mutedUntil ? "Unmute" : "Mute for", {
+        {button(mutedUntil ? t("Unmute") : t("Mute for"), {
           route: "mute",
           body: { minutes: mutedUntil ? 0 : Number(minutes) },
         })}
         {!mutedUntil && (
           <Select
-            label="Length of the mute"
+            label={t("Length of the mute")}
             value={minutes}
             options={MUTES}
             onChange={setMinutes}
@@ -69,20 +71,26 @@ export function Actions({ receivers, mutedUntil, needsToken }: Props) {
         )}
         {receivers.map(({ name }) =>
           button(
-            `Send a test to ${name}`,
-            { route: "test", body: { receiver: name }, done: `${name} took the test alert.` },
+            t("Send a test to {name}", { name }),
+            {
+              route: "test",
+              body: { receiver: name },
+              done: t("{name} took the test alert.", { name }),
+            },
             name,
           ),
         )}
         <span className="note" role="status">
-          {action.isPending ? "Sending…" : action.isSuccess && action.variables.done}
+          {action.isPending ? t("Sending…") : action.isSuccess && action.variables.done}
         </span>
       </div>
       {action.error && <ErrorNotice error={action.error} />}
       {mutedUntil && (
         <p className="notice">
-          Muted until {formatMoment(mutedUntil)}. Incidents are still recorded, and those that are
-          open then are sent.
+          {t(
+            "Muted until {time}. Incidents are still recorded, and those that are open then are sent.",
+            { time: formatMoment(mutedUntil) },
+          )}
         </p>
       )}
     </>

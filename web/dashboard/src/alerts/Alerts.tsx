@@ -1,13 +1,14 @@
 import { useState } from "react";
 import { CsvButton } from "../csv/CsvButton";
-import { isoTime } from "../csv/cells";
-import { formatMoment } from "../format/time";
-import { Snippet } from "../setup/Snippet";
+import { formatMoment, isoTime } from "../format/time";
+import { sentences, t } from "../language/translate";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
+import { Snippet } from "../ui/Snippet";
 import { Actions } from "./Actions";
 import { IncidentItem } from "./IncidentItem";
-import { type Incident, sourceOf, useAlerts } from "./queries";
+import { sourceOf, useAlerts } from "./queries";
+import type { Incident } from "./types";
 import "./alerts.css";
 
 const SHOWN_AT_FIRST = 8;
@@ -23,10 +24,13 @@ receiver = "team"`;
 export function Alerts({ needsToken }: { needsToken: boolean }) {
   const query = useAlerts();
   const checkedAt = query.data?.checked_at;
-  const lastCheck = checkedAt ? ` Last checked ${formatMoment(checkedAt)}.` : "";
+  const lead = sentences(
+    t("All incidents, whatever the range and filters."),
+    checkedAt && t("Last checked {time}.", { time: formatMoment(checkedAt) }),
+  );
   return (
     <div id="alerts">
-      <Panel title="Alerts" lead={`All incidents, whatever the range and filters.${lastCheck}`}>
+      <Panel title={t("Alerts")} lead={lead}>
         <Loaded query={query} height={80}>
           {({ receivers, muted_until, incidents }) => (
             <>
@@ -34,8 +38,8 @@ export function Alerts({ needsToken }: { needsToken: boolean }) {
                 <Actions receivers={receivers} mutedUntil={muted_until} needsToken={needsToken} />
               ) : (
                 <details>
-                  <summary>No receiver is set, so alerts show only here. Add one</summary>
-                  <Snippet name="the receiver" code={EXAMPLE} />
+                  <summary>{t("No receiver is set, so alerts show only here. Add one")}</summary>
+                  <Snippet name={t("the receiver")} code={EXAMPLE} />
                 </details>
               )}
               <History incidents={incidents} />
@@ -49,7 +53,7 @@ export function Alerts({ needsToken }: { needsToken: boolean }) {
 
 function History({ incidents }: { incidents: Incident[] }) {
   const [showsAll, setShowsAll] = useState(false);
-  if (incidents.length === 0) return <p className="muted">No alert has fired.</p>;
+  if (incidents.length === 0) return <p className="muted">{t("No alert has fired.")}</p>;
   const shown = showsAll ? incidents : incidents.slice(0, SHOWN_AT_FIRST);
   return (
     <>
@@ -60,10 +64,10 @@ function History({ incidents }: { incidents: Incident[] }) {
       </ul>
       {shown.length < incidents.length && (
         <button type="button" className="button" onClick={() => setShowsAll(true)}>
-          Show all {incidents.length}
+          {t("Show all {count}", { count: incidents.length })}
         </button>
       )}
-      <CsvButton label="Alerts" rows={() => incidents.map(toCells)} />
+      <CsvButton label={t("Alerts")} rows={() => incidents.map(toCells)} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { use } from "react";
+import { use, useState } from "react";
 import type { Params } from "../address/params";
 import type { Diagnosis, FeltSlowList, Verdicts } from "../diagnosis/types";
 import { KindContext, NarrowingContext, narrowed } from "../scope/narrowing";
@@ -21,13 +21,18 @@ export const DATA_KEY = "data";
 
 const STATUS_POLL_MS = 500;
 
+/** The latest status, and the error of the latest poll if that failed. */
 export function useStatus() {
-  return useQuery({
+  const { data, error, dataUpdatedAt, errorUpdatedAt } = useQuery({
     queryKey: ["status"],
     queryFn: ({ signal }) => get<Status>("status", {}, signal),
     refetchInterval: STATUS_POLL_MS,
     refetchOnWindowFocus: true,
   });
+  // A query that never had an answer forgets its error during each poll, which would flicker.
+  const [lastError, setLastError] = useState(error);
+  if (error && error.message !== lastError?.message) setLastError(error);
+  return { status: data, error: errorUpdatedAt > dataUpdatedAt ? lastError : null };
 }
 
 export const useCatalogueQuery = () => useData<Catalogue>("catalogue");

@@ -1,5 +1,7 @@
 import { type Params, toSearch } from "../address/params";
+import { t } from "../language/translate";
 
+/** A refusal in the collector's own words. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -31,11 +33,12 @@ export async function post(route: string, body: object = {}, token = ""): Promis
 
 async function request(path: string, init: RequestInit): Promise<Response> {
   const response = await fetch(`/api/v1/${path}`, init).catch((cause) => {
-    throw new Error("The collector cannot be reached.", { cause });
+    throw new Error(t("The collector cannot be reached."), { cause });
   });
   if (response.ok) return response;
 
   // A proxy in front of the collector may answer with something other than JSON.
   const body = await response.json().catch(() => null);
-  throw new ApiError(response.status, body?.error ?? `The collector answered ${response.status}.`);
+  if (body?.error) throw new ApiError(response.status, body.error);
+  throw new Error(t("The collector answered {status}.", { status: response.status }));
 }

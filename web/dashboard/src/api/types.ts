@@ -140,11 +140,17 @@ export interface TurnSpan {
   http_status?: number;
 }
 
+export interface Dropped {
+  field: string;
+  reason: string;
+  message: string;
+}
+
 export interface TurnDetail extends Turn {
   marks: { feedback?: number; visible?: number; end?: number };
   timeline?: Timeline;
   slow_script?: { source?: string; function?: string; invoker?: string; duration: number };
-  dropped: { field: string; reason: string; message: string }[];
+  dropped: Dropped[];
   spans?: TurnSpan[];
   spans_total?: number;
 }

@@ -1,15 +1,14 @@
 import type { ReactNode } from "react";
 import { Link } from "../address/Link";
-import { formatNumber, formatTurns } from "../format/value";
+import { formatPart } from "../format/value";
+import { GAP, sentences, t } from "../language/translate";
 import { narrowed } from "../scope/narrowing";
 import { useScope, useScopeLinks } from "../scope/scope";
 import { FIRST_CHUNK_FILTER, splitBases, useBasesQuery } from "./basis";
 
-const CAVEAT = "to the first chunk, which may be a frame without content";
-
 /** Goes after a figure. `FirstChunkNote` explains it. */
 export function FirstChunkMark() {
-  const label = `timed ${CAVEAT}`;
+  const label = t("timed to the first chunk, which may be a frame without content");
   return (
     <span className="few-mark" role="img" aria-label={label} title={label}>
       †
@@ -17,10 +16,22 @@ export function FirstChunkMark() {
   );
 }
 
-export function FirstChunkNote({ subject, children }: { subject: string; children?: ReactNode }) {
+/** `statement` says what was timed to the first chunk. By default, the figures with a mark. */
+export function FirstChunkNote({
+  statement = t("† Timed to the first chunk."),
+  children,
+}: {
+  statement?: string;
+  children?: ReactNode;
+}) {
   return (
     <p className="note few-note" data-note="first_chunk">
-      {subject} {CAVEAT}. The first token can be much later. {children}
+      {sentences(
+        statement,
+        t("That may be a frame without content, and the first token can be much later."),
+      )}
+      {GAP}
+      {children}
     </p>
   );
 }
@@ -29,7 +40,9 @@ export function FirstChunkLink() {
   const { filters } = useScope();
   const { rescoped } = useScopeLinks();
   return (
-    <Link href={rescoped({ filters: narrowed(filters, [FIRST_CHUNK_FILTER]) })}>See them</Link>
+    <Link href={rescoped({ filters: narrowed(filters, [FIRST_CHUNK_FILTER]) })}>
+      {t("See them")}
+    </Link>
   );
 }
 
@@ -42,11 +55,17 @@ export function PooledBasesNote({ metric, has }: { metric: string; has?: string[
 
   const { count, firstChunk, contentFilters } = splitBases(data);
   if (!firstChunk) return null;
-  if (contentFilters.length === 0) return <FirstChunkNote subject="The backend is timed" />;
-  const share = `${formatNumber(firstChunk.count)} of ${formatTurns(count)}`;
+  if (contentFilters.length === 0) {
+    return <FirstChunkNote statement={t("The backend is timed to the first chunk.")} />;
+  }
+  const share = formatPart(firstChunk.count, count);
   return (
-    <FirstChunkNote subject={`In ${share}, the backend is timed`}>
-      <Link href={rescoped({ filters: narrowed(filters, contentFilters) })}>Leave them out</Link>
+    <FirstChunkNote
+      statement={t("In {share}, the backend is timed to the first chunk.", { share })}
+    >
+      <Link href={rescoped({ filters: narrowed(filters, contentFilters) })}>
+        {t("Leave them out")}
+      </Link>
     </FirstChunkNote>
   );
 }

@@ -1,4 +1,5 @@
 import { percentOf, UNKNOWN } from "../format/value";
+import { t } from "../language/translate";
 import { formatShare } from "./format";
 import type { Budget } from "./types";
 
@@ -8,7 +9,7 @@ export function Attainment({ budget: { attainment, target, state } }: { budget: 
     <div className="attainment" data-state={state}>
       <p>
         <strong>{attainment === null ? UNKNOWN : formatShare(attainment)}</strong>{" "}
-        <span className="note">needs {formatShare(target)}</span>
+        <span className="note">{t("needs {share}", { share: formatShare(target) })}</span>
       </p>
       <div className="share-track" aria-hidden="true">
         <div className="share-fill" style={{ width: percentOf(attainment ?? 0, 1) }} />

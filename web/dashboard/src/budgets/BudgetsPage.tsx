@@ -1,7 +1,9 @@
 import { Alerts } from "../alerts/Alerts";
 import { FiringNotice } from "../alerts/FiringNotice";
 import type { Status } from "../api/types";
+import { t } from "../language/translate";
 import { Scoped } from "../scope/Scoped";
+import { PageTitle } from "../ui/PageTitle";
 import { BudgetsPanel } from "./BudgetsPanel";
 import { Perception } from "./Perception";
 import "./budgets.css";
@@ -12,8 +14,7 @@ export function BudgetsPage({ status }: { status: Status }) {
     <>
       <FiringNotice />
       <Scoped status={status}>
-        <title>Budgets · Tokenglass</title>
-        <h1 className="unseen">Budgets</h1>
+        <PageTitle title={t("Budgets")} asHeading />
         <BudgetsPanel />
         <Perception />
       </Scoped>

@@ -1,16 +1,17 @@
 import { navigate, useAddress } from "../address/address";
-import { Snippet } from "../setup/Snippet";
+import { GAP, rich, t } from "../language/translate";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
 import { Select } from "../ui/Select";
+import { Snippet } from "../ui/Snippet";
 import { BudgetsTable } from "./BudgetsTable";
 import { useBudgets } from "./queries";
 
 const PRESETS = [
-  { name: "chat", title: "Preset: chat" },
-  { name: "chat-fast", title: "Preset: chat, fast" },
-  { name: "voice", title: "Preset: voice" },
-  { name: "cache", title: "Preset: cache" },
+  { name: "chat", title: t("Preset: chat") },
+  { name: "chat-fast", title: t("Preset: chat, fast") },
+  { name: "voice", title: t("Preset: voice") },
+  { name: "cache", title: t("Preset: cache") },
 ];
 
 export function BudgetsPanel() {
@@ -20,13 +21,13 @@ export function BudgetsPanel() {
   const query = useBudgets({ preset });
   return (
     <Panel
-      title="Budgets"
-      lead="A turn that failed, or was abandoned after its limit, is a miss."
+      title={t("Budgets")}
+      lead={t("A turn that failed, or was abandoned after its limit, is a miss.")}
       controls={
         <Select
-          label="Budgets to show"
+          label={t("Budgets to show")}
           value={preset ?? ""}
-          options={hasNone ? PRESETS : [{ name: "", title: "In force" }, ...PRESETS]}
+          options={hasNone ? PRESETS : [{ name: "", title: t("In force") }, ...PRESETS]}
           onChange={(name) => navigate(hrefWith({ preset: name || undefined }))}
         />
       }
@@ -34,10 +35,15 @@ export function BudgetsPanel() {
       {preset && (
         <>
           <p>
-            {hasNone && "No budgets are set yet. "}This is how the turns would fare under a preset.
-            To hold them to it, add this to <code>tokenglass.toml</code> and restart the collector.
+            {hasNone && t("No budgets are set yet.") + GAP}
+            {rich(
+              "This is how the turns would fare under a preset. To hold them to it, add this to `tokenglass.toml` and restart the collector.",
+            )}
           </p>
-          <Snippet name="the preset" code={`[[budgets]]\npreset = ${JSON.stringify(preset)}`} />
+          <Snippet
+            name={t("the preset")}
+            code={`[[budgets]]\npreset = ${JSON.stringify(preset)}`}
+          />
         </>
       )}
       <Loaded query={query} height={280}>

@@ -2,12 +2,13 @@ import { useState } from "react";
 import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { CsvButton } from "../csv/CsvButton";
-import { formatNumber, formatValue, UNKNOWN } from "../format/value";
+import { formatValue, UNKNOWN } from "../format/value";
+import { listed, t } from "../language/translate";
 import { narrowed } from "../scope/narrowing";
 import { toSource, useScope, useScopeLinks } from "../scope/scope";
 import { Attainment } from "./Attainment";
 import { BudgetState } from "./BudgetState";
-import { toFilters } from "./format";
+import { SEVERITIES, toFilters } from "./format";
 import { Preview } from "./Preview";
 import type { Budget } from "./types";
 
@@ -17,16 +18,16 @@ export function BudgetsTable({ budgets, preset }: { budgets: Budget[]; preset?: 
       <table className="ruled budgets">
         <thead>
           <tr>
-            <th scope="col">Budget</th>
-            <th scope="col">State</th>
+            <th scope="col">{t("Budget")}</th>
+            <th scope="col">{t("State")}</th>
             <th scope="col" className="number">
-              Measured
+              {t("Actual")}
             </th>
-            <th scope="col">Turns within the limit</th>
+            <th scope="col">{t("Turns within the limit")}</th>
             <th scope="col" className="number">
-              Misses
+              {t("Misses")}
             </th>
-            <th scope="col">Alerts</th>
+            <th scope="col">{t("Alerts")}</th>
             <td />
           </tr>
         </thead>
@@ -37,7 +38,7 @@ export function BudgetsTable({ budgets, preset }: { budgets: Budget[]; preset?: 
         </tbody>
       </table>
       <CsvButton
-        label="Budgets"
+        label={t("Budgets")}
         rows={() =>
           budgets.map(({ toml: _, where, ...figures }) => ({
             ...(where.source && { source: where.source.join(" ") }),
@@ -52,8 +53,10 @@ export function BudgetsTable({ budgets, preset }: { budgets: Budget[]; preset?: 
 
 function Row({ budget, index, preset }: { budget: Budget; index: number; preset?: string }) {
   const [isTrying, setTrying] = useState(false);
-  const { name, rule, metric, where, state, value, turns, misses, failed, abandoned } = budget;
-  const { unit, meaning } = useCatalogue().metric(metric);
+  const { rule, metric, where, state, value, turns, misses, failed, abandoned } = budget;
+  const catalogue = useCatalogue();
+  const name = catalogue.budget(budget);
+  const { unit, meaning } = catalogue.metric(metric);
   const worstTurns = useWorstTurnsLink(budget);
   return (
     <>
@@ -70,25 +73,25 @@ function Row({ budget, index, preset }: { budget: Budget; index: number; preset?
           <BudgetState state={state} />
         </td>
         <td className="number">
-          {state === "missed" && value === null ? "Failed" : formatValue(value, unit)}{" "}
+          {state === "missed" && value === null ? t("Failed") : formatValue(value, unit)}{" "}
           <span className="note">{budget.quantile.replace("p", "P")}</span>
         </td>
         <td>
           <Attainment budget={budget} />
         </td>
-        <td className="number">
-          {turns ? `${formatNumber(misses)} of ${formatNumber(turns)}` : UNKNOWN}
+        <td className="number" data-title={t("Misses")}>
+          {turns ? t("{part} of {whole}", { part: misses, whole: turns }) : UNKNOWN}
           <div className="note">
-            {[
-              failed && `${formatNumber(failed)} failed`,
-              abandoned && `${formatNumber(abandoned)} abandoned`,
-            ]
-              .filter(Boolean)
-              .join(", ")}
+            {listed([
+              failed && t("{count} failed", { count: failed }),
+              abandoned && t("{count} abandoned", { count: abandoned }),
+            ])}
           </div>
         </td>
         <td className="note">
-          {preset ? UNKNOWN : `${budget.severity}, ${budget.receiver ?? "no receiver"}`}
+          {preset
+            ? UNKNOWN
+            : listed([SEVERITIES[budget.severity], budget.receiver ?? t("no receiver")])}
         </td>
         <td className="number">
           <button
@@ -97,7 +100,8 @@ function Row({ budget, index, preset }: { budget: Budget; index: number; preset?
             aria-expanded={isTrying}
             onClick={() => setTrying(!isTrying)}
           >
-            Try a limit<span className="unseen"> for {name}</span>
+            {t("Try a limit")}
+            <span className="unseen">: {name}</span>
           </button>
         </td>
       </tr>

@@ -1,9 +1,10 @@
 import { useEffect, useState } from "react";
 import { useCatalogue } from "../api/catalogue";
 import type { Unit } from "../api/types";
-import { formatNumber, formatTick, formatTurns } from "../format/value";
-import { Snippet } from "../setup/Snippet";
+import { formatPart, formatTick } from "../format/value";
+import { rich, t } from "../language/translate";
 import { Loaded } from "../ui/Loaded";
+import { Snippet } from "../ui/Snippet";
 import { Attainment } from "./Attainment";
 import { BudgetState } from "./BudgetState";
 import { useBudgets } from "./queries";
@@ -52,14 +53,14 @@ export function Preview({ budget, index, preset }: Props) {
       <div className="row">
         <input
           type="range"
-          aria-label="Move the limit"
+          aria-label={t("Move the limit")}
           aria-valuetext={formatTick(limit, unit)}
           max={stops.length - 1}
           value={stops.indexOf(limit)}
           onChange={(event) => setTyped(asTyped(stops[event.target.valueAsNumber] ?? limit))}
         />
         <label className="row">
-          <span className="unseen">Limit</span>
+          <span className="unseen">{t("Limit")}</span>
           <input
             type="number"
             className="field"
@@ -83,16 +84,23 @@ function Outcome({ tried, unit }: { tried: Budget; unit: Unit }) {
   return (
     <>
       <p role="status">
-        <BudgetState state={state} /> At {formatTick(limit, unit)}, {formatNumber(turns - misses)}{" "}
-        of {formatTurns(turns)} would pass.
+        <BudgetState state={state} />{" "}
+        {t("At {limit}, {share} would pass.", {
+          limit: formatTick(limit, unit),
+          share: formatPart(turns - misses, turns),
+        })}
       </p>
       <Attainment budget={tried} />
       <p className="note">
-        {tried.preset ? "Add this to" : "Put this in place of the budget's entry in"}{" "}
-        <code>tokenglass.toml</code>, and restart the collector.
-        {tried.preset && " It replaces the preset's rule."}
+        {tried.preset
+          ? rich(
+              "Add this to `tokenglass.toml`, and restart the collector. It replaces the preset's rule.",
+            )
+          : rich(
+              "Put this in place of the budget's entry in `tokenglass.toml`, and restart the collector.",
+            )}
       </p>
-      <Snippet name="the budget" code={toml} />
+      <Snippet name={t("the budget")} code={toml} />
     </>
   );
 }

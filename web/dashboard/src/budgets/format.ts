@@ -1,5 +1,12 @@
 import { formatNumber } from "../format/value";
-import type { Where } from "./types";
+import { t } from "../language/translate";
+import type { Severity, Where } from "./types";
+
+export const SEVERITIES: Record<Severity, string> = {
+  info: t("info"),
+  warning: t("warning"),
+  critical: t("critical"),
+};
 
 /** Rounds down, so that a miss never shows as 100% or as its target. */
 export const formatShare = (share: number) =>

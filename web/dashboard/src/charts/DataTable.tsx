@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { CsvButton } from "../csv/CsvButton";
 import type { CsvRow } from "../csv/toCsv";
+import { t } from "../language/translate";
+import { Table } from "../ui/Table";
 import "./charts.css";
 
 interface Props {
@@ -15,14 +17,10 @@ export function DataTable({ label, rows, children }: Props) {
   return (
     <details className="data-table" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        Show as a table<span className="unseen">: {label}</span>
+        {t("Show as a table")}
+        <span className="unseen">: {label}</span>
       </summary>
-      {open && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-        <section className="scrolls" aria-label={label} tabIndex={0}>
-          <table className="ruled">{children}</table>
-        </section>
-      )}
+      {open && <Table label={label}>{children}</Table>}
       {open && <CsvButton label={label} rows={rows} />}
     </details>
   );

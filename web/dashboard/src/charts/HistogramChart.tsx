@@ -1,6 +1,7 @@
 import type { CSSProperties } from "react";
 import type { Histogram, Stats, Unit } from "../api/types";
 import { formatTick, formatTurns, percentOf } from "../format/value";
+import { t } from "../language/translate";
 import { PercentileValue } from "../stats/PercentileValue";
 import { PERCENTILES } from "../stats/percentiles";
 import { Axis } from "./Axis";
@@ -11,7 +12,7 @@ type Bucket = Histogram["buckets"][number];
 const MOST_LABELS = 5;
 
 export function describeBucket({ from, to }: Bucket, unit: Unit): string {
-  return `${formatTick(from, unit)} to ${formatTick(to, unit)}`;
+  return t("{from} to {to}", { from: formatTick(from, unit), to: formatTick(to, unit) });
 }
 
 interface Props {

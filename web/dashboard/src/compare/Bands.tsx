@@ -1,13 +1,15 @@
 import { DataTable } from "../charts/DataTable";
+import { t } from "../language/translate";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
 import { Value } from "../stats/Value";
 import { Panel } from "../ui/Panel";
-import { type Comparison, type Names, SIDES } from "./types";
+import { NumberHeadings } from "../ui/Table";
+import { type Comparison, type Names, SIDE_TITLES, SIDES } from "./types";
 
 const BANDS = [
-  { key: "typical", title: "Typical" },
-  { key: "slow", title: "Slow" },
+  { key: "typical", title: t("Typical") },
+  { key: "slow", title: t("Slow") },
 ] as const;
 
 /** Typical and slow turns of both sides, on one scale. A change in the tail shows only here. */
@@ -15,7 +17,9 @@ export function Bands({ comparison, names }: { comparison: Comparison; names: Na
   const bars = BANDS.flatMap(({ key, title }) =>
     SIDES.flatMap((side) => {
       const band = comparison[side][key];
-      return band?.phases.length ? { ...band, key, side, title: `${title}, ${side}` } : [];
+      return band?.phases.length
+        ? { ...band, key, side, title: `${title} · ${SIDE_TITLES[side]}` }
+        : [];
     }),
   );
   if (bars.length === 0) return null;
@@ -33,7 +37,10 @@ export function Bands({ comparison, names }: { comparison: Comparison; names: Na
       })),
     );
   return (
-    <Panel title="Where the time goes" lead="Means of whole turns: P40 to P60, and P95 and up.">
+    <Panel
+      title={t("Where the time goes")}
+      lead={t("Means of whole turns: P40 to P60, and P95 and up.")}
+    >
       <div className="compare-bands">
         {bars.map((bar) => (
           <div key={bar.title} className="compare-band">
@@ -45,15 +52,11 @@ export function Bands({ comparison, names }: { comparison: Comparison; names: Na
           </div>
         ))}
       </div>
-      <DataTable label="Typical and slow turns compared" rows={rows}>
+      <DataTable label={t("Typical and slow turns compared")} rows={rows}>
         <thead>
           <tr>
-            <th scope="col">Phase</th>
-            {bars.map(({ title }) => (
-              <th key={title} scope="col" className="number">
-                {title}
-              </th>
-            ))}
+            <th scope="col">{t("Phase")}</th>
+            <NumberHeadings titles={bars.map(({ title }) => title)} />
           </tr>
         </thead>
         <tbody>

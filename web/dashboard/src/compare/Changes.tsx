@@ -2,18 +2,20 @@ import { useCatalogue } from "../api/catalogue";
 import type { Unit } from "../api/types";
 import { CsvButton } from "../csv/CsvButton";
 import { formatNumber, formatValue, percentOf, UNKNOWN } from "../format/value";
+import { t } from "../language/translate";
 import { PhaseName } from "../phases/PhaseName";
 import { Value } from "../stats/Value";
+import { NumberHeadings, Table } from "../ui/Table";
 import type { Change, Names, Verdict } from "./types";
 
 const VERDICTS: Record<Verdict, string> = {
-  worse: "Worse",
-  better: "Better",
-  changed: "Changed",
-  no_clear_change: "No clear change",
-  too_few: "Too few turns",
+  worse: t("Worse"),
+  better: t("Better"),
+  changed: t("Changed"),
+  no_clear_change: t("No clear change"),
+  too_few: t("Too few turns"),
 };
-const FIGURES = ["Before", "After", "Change", "Relative", "Interval"];
+const FIGURES = [t("Before"), t("After"), t("Change"), t("Relative"), t("Interval")];
 
 interface Props {
   label: string;
@@ -39,49 +41,43 @@ export function Changes({ label, changes, names, phases }: Props) {
     }));
   return (
     <>
-      <div className="scrolls">
-        <table className="ruled changes" aria-label={label}>
-          <thead>
-            <tr>
-              <td />
-              <th scope="col">Verdict</th>
-              {FIGURES.map((title) => (
-                <th key={title} scope="col" className="number">
-                  {title}
+      <Table label={label} className="changes">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">{t("Verdict")}</th>
+            <NumberHeadings titles={FIGURES} />
+            {phases && <td className="wide-only" />}
+            <th scope="col" className="number">
+              {t("Turns")}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {changes.map((row) => {
+            const { title, meaning, unit } = catalogue.metric(row.metric);
+            return (
+              <tr key={row.metric} data-metric={row.metric} data-verdict={row.verdict}>
+                <th scope="row" title={meaning}>
+                  {phases?.includes(row) ? <PhaseName name={row.metric} /> : title}
                 </th>
-              ))}
-              {phases && <td className="wide-only" />}
-              <th scope="col" className="number">
-                Turns
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {changes.map((row) => {
-              const { title, meaning, unit } = catalogue.metric(row.metric);
-              return (
-                <tr key={row.metric} data-metric={row.metric} data-verdict={row.verdict}>
-                  <th scope="row" title={meaning}>
-                    {phases?.includes(row) ? <PhaseName name={row.metric} /> : title}
-                  </th>
-                  <td className="verdict-text" data-verdict={row.verdict}>
-                    {VERDICTS[row.verdict]}
+                <td className="verdict-text" data-verdict={row.verdict}>
+                  {VERDICTS[row.verdict]}
+                </td>
+                <Figures row={row} unit={unit} />
+                {phases && (
+                  <td className="wide-only interval-cell">
+                    <Interval row={row} reach={reach} />
                   </td>
-                  <Figures row={row} unit={unit} />
-                  {phases && (
-                    <td className="wide-only interval-cell">
-                      <Interval row={row} reach={reach} />
-                    </td>
-                  )}
-                  <td className="number muted">
-                    {formatNumber(row.n_before)} / {formatNumber(row.n_after)}
-                  </td>
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
-      </div>
+                )}
+                <td className="number muted">
+                  {formatNumber(row.n_before)} / {formatNumber(row.n_after)}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </Table>
       <CsvButton label={label} rows={rows} />
     </>
   );
@@ -99,7 +95,9 @@ function Figures({ row: { before, after, change, interval }, unit }: { row: Chan
       <td className="number">{signed(change, unit)}</td>
       <td className="number">{before > 0 ? signed(change / before, "ratio") : UNKNOWN}</td>
       <td className="number muted">
-        {interval?.map((bound) => signed(bound, unit)).join(" to ") ?? UNKNOWN}
+        {interval
+          ? t("{from} to {to}", { from: signed(interval[0], unit), to: signed(interval[1], unit) })
+          : UNKNOWN}
       </td>
     </>
   );

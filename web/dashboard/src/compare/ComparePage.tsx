@@ -1,8 +1,10 @@
 import { navigate, useAddress } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
 import { useSummaries } from "../api/queries";
+import { t } from "../language/translate";
 import { NoMatches } from "../scope/NoMatches";
 import { Loaded } from "../ui/Loaded";
+import { PageTitle } from "../ui/PageTitle";
 import { Select } from "../ui/Select";
 import { Periods } from "./Periods";
 import { Segments } from "./Segments";
@@ -18,7 +20,7 @@ const WAITS = [
   "ttft.server",
   "ttft.callback",
 ];
-const PERIOD = { name: "period", title: "Period" };
+const PERIOD = { name: "period", title: t("Period") };
 /** Parameters that mean something for one choice of `between` only. */
 const NO_SIDES = {
   before: undefined,
@@ -31,8 +33,7 @@ const NO_SIDES = {
 export function ComparePage() {
   return (
     <>
-      <title>Compare · Tokenglass</title>
-      <h1 className="unseen">Compare</h1>
+      <PageTitle title={t("Compare")} asHeading />
       <Loaded query={useSummaries(WAITS)} height={480}>
         {(summaries) => (
           <Choices
@@ -54,14 +55,14 @@ function Choices({ measured }: { measured: string[] }) {
   const controls = (
     <>
       <Select
-        label="Wait to compare"
+        label={t("Wait to compare")}
         value={metric}
         options={[...new Set([...measured, metric])].map(catalogue.metric)}
         onChange={(name) => navigate(hrefWith({ metric: name }))}
       />
-      <span className="muted">by</span>
+      <span className="muted">{t("by")}</span>
       <Select
-        label="Compare by"
+        label={t("Compare by")}
         value={between}
         options={[PERIOD, ...catalogue.segments]}
         onChange={(name) => navigate(hrefWith({ ...NO_SIDES, between: name }))}

@@ -1,10 +1,9 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { Params } from "../address/params";
 import { useCatalogue } from "../api/catalogue";
-import { useScoped } from "../api/queries";
 import { BASIS_METRICS } from "../backend/basis";
 import { PooledBasesNote } from "../backend/FirstChunk";
 import { formatTurns } from "../format/value";
+import { t } from "../language/translate";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
 import { Bands } from "./Bands";
@@ -12,8 +11,6 @@ import { Changes } from "./Changes";
 import { Headline } from "./Headline";
 import { Sides } from "./Sides";
 import type { Comparison, Names } from "./types";
-
-export const useComparison = (params: Params) => useScoped<Comparison>("compare", params);
 
 export function Result({ query, names }: { query: UseQueryResult<Comparison>; names: Names }) {
   return (
@@ -43,18 +40,22 @@ function Panels({ comparison, names }: { comparison: Comparison; names: Names })
       </div>
       {total.length > 0 && (
         <Panel
-          title="Phase by phase"
-          lead="Medians, which need not add up. A clear change is at least 5%, and holds at 95% confidence across all metrics together."
+          title={t("Phase by phase")}
+          lead={t(
+            "Medians, which need not add up. A clear change is at least 5%, and holds at 95% confidence across all metrics together.",
+          )}
         >
           <Changes
-            label="Phases compared"
+            label={t("Phases compared")}
             changes={[...phases, ...total]}
             phases={phases}
             names={names}
           />
           {sampled && (
             <p className="note">
-              A larger side is represented by {formatTurns(sampled)} drawn at random.
+              {t("A larger side is represented by {turns} drawn at random.", {
+                turns: formatTurns(sampled),
+              })}
             </p>
           )}
           {changes.some((change) => BASIS_METRICS.includes(change.metric)) && (
@@ -63,8 +64,11 @@ function Panels({ comparison, names }: { comparison: Comparison; names: Names })
         </Panel>
       )}
       {others.length > 0 && (
-        <Panel title="Other metrics" lead="Of the same turns, where both sides have them.">
-          <Changes label="Other metrics compared" changes={others} names={names} />
+        <Panel
+          title={t("Other metrics")}
+          lead={t("Of the same turns, where both sides have them.")}
+        >
+          <Changes label={t("Other metrics compared")} changes={others} names={names} />
         </Panel>
       )}
     </div>

@@ -5,12 +5,14 @@ import { useCatalogue } from "../api/catalogue";
 import { useData, useSummary } from "../api/queries";
 import type { Group } from "../api/types";
 import { formatTurns } from "../format/value";
+import { t } from "../language/translate";
 import type { Releases } from "../releases/releases";
-import { scopeParams, splitFilter, useScope } from "../scope/scope";
+import { scopeParams, useScope, withoutDimension } from "../scope/scope";
 import { Empty } from "../ui/Empty";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { QueryError } from "../ui/ErrorNotice";
 import { Select } from "../ui/Select";
-import { Result, useComparison } from "./Result";
+import { useComparison } from "./queries";
+import { Result } from "./Result";
 
 const EVER = { from: "1970-01-01T00:00:00Z", to: undefined };
 
@@ -30,7 +32,7 @@ export function Segments({ metric, dimension, children }: Props) {
   const [before, after] = chooseSides(values, params.get("before"), params.get("after"), dimension);
   const options = (groups ?? []).map(({ key, turns }) => ({
     name: key ?? "",
-    title: `${key ?? "not set"} (${formatTurns(turns)})`,
+    title: `${key ?? t("not set")} (${formatTurns(turns)})`,
   }));
   const hasSides = before !== undefined && after !== undefined;
 
@@ -40,39 +42,41 @@ export function Segments({ metric, dimension, children }: Props) {
         {children}
         {hasSides && (
           <>
-            <span className="muted">from</span>
+            <span className="muted">{t("from")}</span>
             <Select
-              label="Before"
+              label={t("Before")}
               value={before}
               options={options}
               onChange={(value) => navigate(hrefWith({ before: value, after }))}
             />
-            <span className="muted">to</span>
+            <span className="muted">{t("to")}</span>
             <Select
-              label="After"
+              label={t("After")}
               value={after}
               options={options}
               onChange={(value) => navigate(hrefWith({ before, after: value }))}
             />
             <Link className="button quiet" href={hrefWith({ before: after, after: before })}>
-              Swap
+              {t("Swap")}
             </Link>
           </>
         )}
       </div>
-      {error && <ErrorNotice error={error} />}
+      <QueryError error={error} />
       {hasSides && before !== after ? (
         <Pair key={dimension} metric={metric} dimension={dimension} before={before} after={after} />
       ) : (
         groups && (
-          <Empty title={`Two values of “${title}” are needed`}>
+          <Empty title={t("Two values of “{dimension}” are needed", { dimension: title })}>
             <p className="muted">
               {hasSides
-                ? "Choose another for one side."
-                : "These turns have fewer. Try a longer range, or compare by something else."}
+                ? t("Choose another for one side.")
+                : t(
+                    "These turns have fewer than two. Try a longer range, or compare by something else.",
+                  )}
             </p>
             <Link href={hrefWith({ between: "period", before: undefined, after: undefined })}>
-              Compare two periods
+              {t("Compare two periods")}
             </Link>
           </Empty>
         )
@@ -101,17 +105,15 @@ function Pair(props: Record<"metric" | "dimension" | "before" | "after", string>
   const { metric, dimension, before, after } = props;
   const { title } = useCatalogue().dimension(dimension);
   const sides = { before: `${dimension}:${before}`, after: `${dimension}:${after}` };
-  const name = (value: string) => `${title} ${value || "not set"}`;
+  const name = (value: string) => `${title} ${value || t("not set")}`;
   const query = useComparison({ metric, ...sides });
   return <Result query={query} names={{ before: name(before), after: name(after) }} />;
 }
 
 /** Releases come newest first, and other groups largest first. Turns with no value come last. */
 function useGroups(metric: string, dimension: string) {
-  const scope = useScope();
   // A side replaces the filters on its dimension, so those must not hide the choices.
-  const filters = scope.filters.filter((filter) => splitFilter(filter)[0] !== dimension);
-  const within = scopeParams({ ...scope, filters });
+  const within = scopeParams(withoutDimension(useScope(), dimension));
   const summary = useSummary({ ...within, metric, by: dimension });
   const history = useData<Releases>("releases", { ...within, ...EVER });
   const error = summary.error ?? history.error;

@@ -1,9 +1,12 @@
 import { useCatalogue } from "../api/catalogue";
 import { CsvButton } from "../csv/CsvButton";
-import { isoTime, statsCells } from "../csv/cells";
+import { statsCells } from "../csv/cells";
+import { isoTime } from "../format/time";
+import { t } from "../language/translate";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
 import { StatsCells, StatsHeadings } from "../stats/StatsCells";
-import { type Comparison, type Names, SIDES } from "./types";
+import { Table } from "../ui/Table";
+import { type Comparison, type Names, SIDE_TITLES, SIDES } from "./types";
 
 /** Each side's percentiles, with the turns that they leave out. */
 export function Sides({ comparison, names }: { comparison: Comparison; names: Names }) {
@@ -16,27 +19,25 @@ export function Sides({ comparison, names }: { comparison: Comparison; names: Na
     });
   return (
     <>
-      <div className="scrolls">
-        <table className="ruled" aria-label="Sides">
-          <thead>
-            <tr>
-              <td />
-              <StatsHeadings />
+      <Table label={t("Sides")}>
+        <thead>
+          <tr>
+            <td />
+            <StatsHeadings />
+          </tr>
+        </thead>
+        <tbody>
+          {SIDES.map((side) => (
+            <tr key={side} data-side={side}>
+              <th scope="row" className="compare-name">
+                <span className="note">{SIDE_TITLES[side]}</span> {names[side]}
+              </th>
+              <StatsCells stats={comparison[side]} unit={metric.unit} />
             </tr>
-          </thead>
-          <tbody>
-            {SIDES.map((side) => (
-              <tr key={side} data-side={side}>
-                <th scope="row" className="compare-name">
-                  <span className="note">{side}</span> {names[side]}
-                </th>
-                <StatsCells stats={comparison[side]} unit={metric.unit} />
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <CsvButton label="Sides compared" rows={rows} />
+          ))}
+        </tbody>
+      </Table>
+      <CsvButton label={t("Sides compared")} rows={rows} />
       <FewTurnsNote stats={[comparison.before, comparison.after]} />
     </>
   );

@@ -1,4 +1,5 @@
 import type { Phases, Stats } from "../api/types";
+import { t } from "../language/translate";
 
 export type Verdict = "worse" | "better" | "changed" | "no_clear_change" | "too_few";
 
@@ -30,6 +31,8 @@ export interface Comparison {
 }
 
 export const SIDES = ["before", "after"] as const;
+
+export const SIDE_TITLES = { before: t("Before"), after: t("After") };
 
 /** What each side is called, such as a release's name. */
 export type Names = Record<(typeof SIDES)[number], string>;

@@ -1,4 +1,5 @@
 import { use } from "react";
+import { t } from "../language/translate";
 import { useScope } from "../scope/scope";
 import { SourceContext } from "./source";
 import { type CsvRow, toCsv } from "./toCsv";
@@ -29,7 +30,7 @@ export function CsvButton({ label, rows }: Props) {
     <button
       type="button"
       className="csv-button"
-      aria-label={`Save as CSV: ${label}`}
+      aria-label={t("Save as CSV: {table}", { table: label })}
       onClick={save}
     >
       <span aria-hidden="true">↓</span> CSV

@@ -1,10 +1,9 @@
 // Cells that many exports share.
 
 import type { Metric, Stats, Turn } from "../api/types";
+import { isoTime } from "../format/time";
 import { abandoned, failed } from "../stats/outcomes";
 import type { CsvRow } from "./toCsv";
-
-export const isoTime = (time: number) => new Date(time).toISOString();
 
 export function statsCells({ name, unit }: Metric, stats: Stats): CsvRow {
   const { p50, p95, p99, turns, count } = stats;

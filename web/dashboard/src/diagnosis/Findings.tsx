@@ -4,7 +4,9 @@ import { useCatalogue } from "../api/catalogue";
 import { useDiagnosis } from "../api/queries";
 import type { Metric } from "../api/types";
 import { CsvButton } from "../csv/CsvButton";
-import { formatNumber, formatTurns, formatValue, percentOf } from "../format/value";
+import { formatPart, formatTurns, formatValue, percentOf } from "../format/value";
+import { sentences, t } from "../language/translate";
+import { wording } from "../language/wording";
 import { narrowed } from "../scope/narrowing";
 import { useScope, useScopeLinks } from "../scope/scope";
 import { Loaded } from "../ui/Loaded";
@@ -24,11 +26,11 @@ export function Findings({ metric, choices }: { metric: string; choices: Metric[
   const query = useDiagnosis(chosen);
   return (
     <Panel
-      title="Findings"
-      lead="Why the tail is slow: causes by their share of the time beyond what is usual."
+      title={t("Findings")}
+      lead={t("Why the tail is slow: causes by their share of the time beyond what is usual.")}
       controls={
         <Select
-          label="What to diagnose"
+          label={t("What to diagnose")}
           value={chosen}
           options={choices}
           onChange={(diagnose) => navigate(hrefWith({ diagnose }))}
@@ -44,14 +46,21 @@ export function Findings({ metric, choices }: { metric: string; choices: Metric[
 
 function Ranked({ diagnosis }: { diagnosis: Diagnosis }) {
   const { metric, turns, slow_turns, unfinished, sampled, p99, findings } = diagnosis;
-  const failures = unfinished > 0 && ` ${formatNumber(unfinished)} more failed or were abandoned.`;
+  const failures =
+    unfinished > 0 && t("{count} more failed or were abandoned.", { count: unfinished });
   if (findings.length === 0) {
     return (
       <p className="muted">
-        {turns < FEW_TURNS
-          ? `No finding yet from ${formatTurns(turns)}. A slow turn has its verdict on its own page.`
-          : `No finding: nothing in ${formatTurns(turns)} stands out from ordinary spread.`}
-        {failures}
+        {sentences(
+          turns < FEW_TURNS
+            ? t("No finding yet from {turns}. A slow turn has its verdict on its own page.", {
+                turns: formatTurns(turns),
+              })
+            : t("No finding: nothing in {turns} stands out from ordinary spread.", {
+                turns: formatTurns(turns),
+              }),
+          failures,
+        )}
       </p>
     );
   }
@@ -68,23 +77,32 @@ function Ranked({ diagnosis }: { diagnosis: Diagnosis }) {
       </ol>
       <div className="row spread">
         <p className="note">
-          {formatNumber(slow_turns)} of {formatTurns(turns)} had a slow part.
-          {failures}
-          {sampled < 1 && ` They are an even sample of ${formatValue(sampled, "ratio")}.`} The rest
-          of the slow time is ordinary spread.
+          {sentences(
+            t("{share} had a slow part.", { share: formatPart(slow_turns, turns) }),
+            failures,
+            sampled < 1 &&
+              t("They are an even sample of {share}.", { share: formatValue(sampled, "ratio") }),
+            t("The rest of the slow time is ordinary spread."),
+          )}
         </p>
-        <CsvButton label="Findings" rows={rows} />
+        <CsvButton label={t("Findings")} rows={rows} />
       </div>
     </>
   );
 }
 
 function Item({ finding, diagnosis }: { finding: Finding; diagnosis: Diagnosis }) {
-  const { cause, share, sentence, where, when, turns, exposed, p99_without, examples } = finding;
-  const { unit } = useCatalogue().metric(diagnosis.metric);
+  const { cause, share, where, when, turns, exposed, p99_without, examples } = finding;
+  const catalogue = useCatalogue();
+  const { unit } = catalogue.metric(diagnosis.metric);
   const { page, rescoped } = useScopeLinks();
   const { filters } = useScope();
 
+  const relief = t("{rank} {value}, without it {relieved}", {
+    rank: unit === "fps" ? "P1" : "P99",
+    value: formatValue(diagnosis.p99, unit),
+    relieved: formatValue(p99_without, unit),
+  });
   const release = when?.kind === "since" && when.release;
   const labels = Object.entries({ ...where, ...(release && { release }) });
   const segment = labels.map((label) => label.join(":"));
@@ -94,23 +112,22 @@ function Item({ finding, diagnosis }: { finding: Finding; diagnosis: Diagnosis }
         <span style={{ width: percentOf(share, 1) }} />
       </span>
       <div>
-        <p className="finding-sentence">{sentence}</p>
+        <p className="finding-sentence">{wording.finding(finding, diagnosis.metric, catalogue)}</p>
         <Remedy advice={finding} />
       </div>
       <div className="note finding-facts">
         <p>
-          {formatNumber(turns)} of {formatTurns(exposed)}
-          {p99_without !== diagnosis.p99 &&
-            ` · ${unit === "fps" ? "P1" : "P99"} ${formatValue(diagnosis.p99, unit)}, without it ${formatValue(p99_without, unit)}`}
+          {formatPart(turns, exposed)}
+          {p99_without !== diagnosis.p99 && ` · ${relief}`}
         </p>
         <p className="row">
           {examples.map((id, index) => (
             <Link key={id} href={page(`/turns/${id}`)}>
-              Example {index + 1}
+              {t("Example {number}", { number: index + 1 })}
             </Link>
           ))}
           {segment.length > 0 && (
-            <Link href={rescoped({ filters: narrowed(filters, segment) })}>Only these</Link>
+            <Link href={rescoped({ filters: narrowed(filters, segment) })}>{t("Only these")}</Link>
           )}
         </p>
       </div>

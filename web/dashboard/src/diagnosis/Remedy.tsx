@@ -1,11 +1,14 @@
+import { GAP, rich } from "../language/translate";
+import { wording } from "../language/wording";
 import type { Advice } from "./types";
 
 export function Remedy({ advice }: { advice: Advice }) {
   return (
     <p className="muted">
-      {advice.remedy}{" "}
+      {wording.remedy(advice)}
+      {GAP}
       <a href={`/${advice.remedy_link}`} target="_blank" rel="noreferrer">
-        More on <code>{advice.cause}</code>
+        {rich("More on {cause}", { cause: <code>{advice.cause}</code> })}
       </a>
     </p>
   );

@@ -3,6 +3,7 @@ import type { Turn } from "../api/types";
 /** What findings and verdicts both say. */
 export interface Advice {
   cause: string;
+  rule: string;
   sentence: string;
   remedy: string;
   remedy_link: string;
@@ -13,15 +14,23 @@ export type When =
   | { kind: "periodic"; period_s: number; length_s: number }
   | { kind: "since"; at: number; until: number | null; release: string | null };
 
-export interface Finding extends Advice {
+/** What a finding's sentence says. */
+export interface FindingFacts {
+  /** What was diagnosed. */
+  metric: string;
+  rule: string;
   share: number;
   where: Record<string, string>;
+  users: { hit: number; exposed: number } | null;
   when: When | null;
-  turns: number;
-  exposed: number;
   part: string;
   value: number;
   usual: number;
+}
+
+export interface Finding extends Advice, Omit<FindingFacts, "metric"> {
+  turns: number;
+  exposed: number;
   p99_without: number | null;
   examples: string[];
 }
@@ -36,9 +45,19 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
+export interface Support {
+  metric: string;
+  value: number;
+  usual: number | null;
+}
+
 export interface Verdict extends Advice {
+  metric: string | null;
+  excess: number | null;
   peers: number | null;
-  evidence: { metric: string; value: number; usual: number | null }[];
+  /** The figure that the sentence quotes. */
+  part: Support | null;
+  evidence: Support[];
 }
 
 export interface Verdicts {

@@ -1,11 +1,16 @@
 import type { Unit } from "../api/types";
+import { locale } from "../language/language";
+import { t } from "../language/translate";
 
 export const UNKNOWN = "–";
 
 const NO_BREAK_SPACE = "\u00a0";
 
 export function formatNumber(value: number, most = 0, least = 0): string {
-  return value.toLocaleString("en", { maximumFractionDigits: most, minimumFractionDigits: least });
+  return value.toLocaleString(locale, {
+    maximumFractionDigits: most,
+    minimumFractionDigits: least,
+  });
 }
 
 /** The figure and its unit apart, at about three significant digits. */
@@ -37,7 +42,12 @@ export function formatTick(value: number, unit: Unit = "ms"): string {
 }
 
 export function formatTurns(count: number): string {
-  return `${formatNumber(count)} ${count === 1 ? "turn" : "turns"}`;
+  return count === 1 ? t("1 turn") : t("{count} turns", { count });
+}
+
+/** As in "3 of 20 turns". */
+export function formatPart(part: number, whole: number): string {
+  return t("{part} of {turns}", { part, turns: formatTurns(whole) });
 }
 
 /** A CSS length: the share of `whole` that `part` takes. */

@@ -4,6 +4,7 @@ import type { Summary } from "../api/types";
 import { splitBases, unpooledFilters, useBasesQuery } from "../backend/basis";
 import { FirstChunkLink, FirstChunkNote } from "../backend/FirstChunk";
 import { formatTurns, formatValue } from "../format/value";
+import { GAP, rich, t } from "../language/translate";
 import { ScriptTagHint } from "../setup/ScriptTagHint";
 import { Counts } from "../stats/Counts";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
@@ -14,7 +15,7 @@ import { BACKEND, Waits } from "./Waits";
 /** Leads the overview where no page reported. */
 export function BackendWait() {
   return (
-    <Panel title="The backend's wait" lead={useCatalogue().metric(BACKEND).meaning}>
+    <Panel title={t("The backend's wait")} lead={useCatalogue().metric(BACKEND).meaning}>
       <Loaded query={useBasesQuery(BACKEND)} height={250}>
         {(byBasis) => <Figures byBasis={byBasis} />}
       </Loaded>
@@ -34,17 +35,17 @@ function Figures({ byBasis }: { byBasis: Summary }) {
           ...(firstChunk ? [{ metric: BACKEND, stats: firstChunk, onFirstChunk: true }] : []),
         ];
         const [lead] = waits;
+        const time = <strong className="wait-backend">{formatValue(lead?.stats.p50)}</strong>;
+        const headline =
+          lead?.stats === firstChunk
+            ? rich("The backend's first chunk typically takes {time}.", { time })
+            : rich("The backend's first token typically takes {time}.", { time });
         return (
           <>
             <p className="wait-headline">
-              {lead ? (
-                <>
-                  The backend's first {lead.stats === firstChunk ? "chunk" : "token"} typically
-                  takes <strong className="wait-backend">{formatValue(lead.stats.p50)}</strong>.
-                </>
-              ) : (
-                "No turn here has a first output to time. Only streamed calls have one."
-              )}
+              {lead
+                ? headline
+                : t("No turn here has a first output to time. Only streamed calls have one.")}
             </p>
             {lead && <Waits waits={waits} />}
             <ScriptTagHint />
@@ -52,10 +53,16 @@ function Figures({ byBasis }: { byBasis: Summary }) {
               {all && <Counts stats={all} />}
               <FewTurnsNote stats={waits.map((wait) => wait.stats)} />
               {firstChunk && (
-                <FirstChunkNote subject={`† ${formatTurns(firstChunk.count)} timed`}>
+                <FirstChunkNote
+                  statement={t("† {turns} timed to the first chunk.", {
+                    turns: formatTurns(firstChunk.count),
+                  })}
+                >
                   {contentFilters.length > 0 && (
                     <>
-                      The other panels leave them out. <FirstChunkLink />
+                      {t("The other panels leave them out.")}
+                      {GAP}
+                      <FirstChunkLink />
                     </>
                   )}
                 </FirstChunkNote>

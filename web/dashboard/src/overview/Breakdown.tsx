@@ -7,7 +7,8 @@ import { BASIS_METRICS } from "../backend/basis";
 import { PooledBasesNote } from "../backend/FirstChunk";
 import { CsvButton } from "../csv/CsvButton";
 import { statsCells } from "../csv/cells";
-import { formatNumber, percentOf } from "../format/value";
+import { percentOf } from "../format/value";
+import { t } from "../language/translate";
 import { useScopeLinks } from "../scope/scope";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
 import { PERCENTILES } from "../stats/percentiles";
@@ -15,6 +16,7 @@ import { StatsCells, StatsHeadings } from "../stats/StatsCells";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
 import { Select } from "../ui/Select";
+import { Table } from "../ui/Table";
 import "./Breakdown.css";
 
 export function Breakdown({ metric, usualDimension }: { metric: string; usualDimension: string }) {
@@ -23,11 +25,13 @@ export function Breakdown({ metric, usualDimension }: { metric: string; usualDim
   const by = params.get("by") || usualDimension;
   return (
     <Panel
-      title="Breakdown"
-      lead={`${catalogue.metric(metric).title} in each group. Choose one to filter the page.`}
+      title={t("Breakdown")}
+      lead={t("{metric} in each group. Choose one to filter the page.", {
+        metric: catalogue.metric(metric).title,
+      })}
       controls={
         <Select
-          label="Break down by"
+          label={t("Break down by")}
           value={by}
           options={catalogue.segments}
           onChange={(name) => navigate(hrefWith({ by: name }))}
@@ -46,46 +50,45 @@ function Groups({ summary: { metric, by, groups, total_groups } }: { summary: Su
   const catalogue = useCatalogue();
   const { filtered } = useScopeLinks();
   const dimension = catalogue.dimension(by ?? "");
+  const label = t("Breakdown by {dimension}", { dimension: dimension.title });
   const scale = Math.max(...groups.map(({ p99 }) => p99 ?? 0));
   return (
     <>
-      <div className="scrolls breakdown">
-        <table className="ruled">
-          <thead>
-            <tr>
-              <th scope="col" title={dimension.meaning}>
-                {dimension.title}
+      <Table label={label} className="breakdown">
+        <thead>
+          <tr>
+            <th scope="col" title={dimension.meaning}>
+              {dimension.title}
+            </th>
+            <td className="wide-only note">
+              {PERCENTILES.map(({ key, title }) => (
+                <span key={key} className="reach-key" aria-hidden="true">
+                  <span className="swatch" style={{ background: `var(--${key})` }} />
+                  {title}
+                </span>
+              ))}
+            </td>
+            <StatsHeadings />
+          </tr>
+        </thead>
+        <tbody>
+          {groups.map((group) => (
+            <tr key={group.key ?? ""}>
+              <th scope="row" className="group-name">
+                <Link href={filtered(`${dimension.name}:${group.key ?? ""}`)}>
+                  {group.key ?? <i>{t("not set")}</i>}
+                </Link>
               </th>
-              <td className="wide-only note">
-                {PERCENTILES.map(({ key, title }) => (
-                  <span key={key} className="reach-key" aria-hidden="true">
-                    <span className="swatch" style={{ background: `var(--${key})` }} />
-                    {title}
-                  </span>
-                ))}
+              <td className="wide-only reach-cell">
+                <Reach stats={group} scale={scale} />
               </td>
-              <StatsHeadings />
+              <StatsCells stats={group} unit={catalogue.metric(metric).unit} />
             </tr>
-          </thead>
-          <tbody>
-            {groups.map((group) => (
-              <tr key={group.key ?? ""}>
-                <th scope="row" className="group-name">
-                  <Link href={filtered(`${dimension.name}:${group.key ?? ""}`)}>
-                    {group.key ?? <i>not set</i>}
-                  </Link>
-                </th>
-                <td className="wide-only reach-cell">
-                  <Reach stats={group} scale={scale} />
-                </td>
-                <StatsCells stats={group} unit={catalogue.metric(metric).unit} />
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+          ))}
+        </tbody>
+      </Table>
       <CsvButton
-        label={`Breakdown by ${dimension.title}`}
+        label={label}
         rows={() =>
           groups.map((group) => ({
             [dimension.name]: group.key,
@@ -95,7 +98,10 @@ function Groups({ summary: { metric, by, groups, total_groups } }: { summary: Su
       />
       {total_groups > groups.length && (
         <p className="note">
-          The {groups.length} groups with the most turns, of {formatNumber(total_groups)}.
+          {t("The {count} groups with the most turns, of {total}.", {
+            count: groups.length,
+            total: total_groups,
+          })}
         </p>
       )}
       <FewTurnsNote stats={groups} />

@@ -5,30 +5,35 @@ import { PooledBasesNote } from "../backend/FirstChunk";
 import { DataTable } from "../charts/DataTable";
 import { describeBucket, HistogramChart } from "../charts/HistogramChart";
 import { formatNumber, formatTurns, formatValue } from "../format/value";
+import { listed, t } from "../language/translate";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
+import { NumberHeadings } from "../ui/Table";
 
 export function Distribution({ metric }: { metric: string }) {
   const { title, unit } = useCatalogue().metric(metric);
   const histogram = useHistogram(metric);
   const stats = useSummary({ metric }).data?.groups[0];
-  const lead = histogram.data ? `${title}, ${formatTurns(histogram.data.count)}` : title;
+  const lead = listed([title, histogram.data && formatTurns(histogram.data.count)]);
   return (
-    <Panel title="Distribution" lead={lead}>
+    <Panel title={t("Distribution")} lead={lead}>
       <Loaded query={histogram} height={296}>
         {({ count, buckets }) =>
           count === 0 ? (
-            <p className="muted">Not measured in these turns.</p>
+            <p className="muted">{t("Not measured in these turns.")}</p>
           ) : (
             <>
               <HistogramChart
                 buckets={buckets}
                 stats={stats}
                 unit={unit}
-                label={`${title}: histogram of ${formatTurns(count)}`}
+                label={t("{metric}: histogram of {turns}", {
+                  metric: title,
+                  turns: formatTurns(count),
+                })}
               />
               <DataTable
-                label={`Distribution of ${title}`}
+                label={t("Distribution of {metric}", { metric: title })}
                 rows={() =>
                   buckets.map(({ from, to, count: turns }) => ({
                     metric,
@@ -43,12 +48,7 @@ export function Distribution({ metric }: { metric: string }) {
                 <thead>
                   <tr>
                     <th scope="col">{title}</th>
-                    <th scope="col" className="number">
-                      Turns
-                    </th>
-                    <th scope="col" className="number">
-                      Share
-                    </th>
+                    <NumberHeadings titles={[t("Turns"), t("Share")]} />
                   </tr>
                 </thead>
                 <tbody>

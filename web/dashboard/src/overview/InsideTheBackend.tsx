@@ -6,10 +6,12 @@ import { PooledBasesNote } from "../backend/FirstChunk";
 import { CsvButton } from "../csv/CsvButton";
 import { statsCells } from "../csv/cells";
 import { formatNumber } from "../format/value";
+import { t } from "../language/translate";
 import { useScopeLinks } from "../scope/scope";
 import { PercentileValue } from "../stats/PercentileValue";
 import { PERCENTILES } from "../stats/percentiles";
 import { Panel } from "../ui/Panel";
+import { NumberHeadings, Table } from "../ui/Table";
 
 const METRICS = [
   "phase.queue",
@@ -31,30 +33,24 @@ export function InsideTheBackend() {
   );
   return (
     <Panel
-      title="Inside the backend"
-      lead="Each row stands alone, because percentiles do not add up."
+      title={t("Inside the backend")}
+      lead={t("Each row stands alone, because percentiles do not add up.")}
     >
-      <div className="scrolls">
-        <table className="ruled">
-          <thead>
-            <tr>
-              <td />
-              {[...PERCENTILES, { title: "Measured" }].map(({ title }) => (
-                <th key={title} scope="col" className="number">
-                  {title}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((row) => (
-              <MetricRow key={row.metric.name} {...row} />
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table label={t("Inside the backend")}>
+        <thead>
+          <tr>
+            <td />
+            <NumberHeadings titles={[...PERCENTILES.map(({ title }) => title), t("Measured")]} />
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <MetricRow key={row.metric.name} {...row} />
+          ))}
+        </tbody>
+      </Table>
       <CsvButton
-        label="Inside the backend"
+        label={t("Inside the backend")}
         rows={() => rows.map(({ metric, stats }) => statsCells(metric, stats))}
       />
       <PooledBasesNote metric="phase.prefill" />

@@ -1,15 +1,16 @@
 import { useState } from "react";
 import { navigate, useAddress } from "../address/address";
 import { Link } from "../address/Link";
-import { useCatalogue } from "../api/catalogue";
+import { isWait, useCatalogue } from "../api/catalogue";
 import { useSeries, useSummary } from "../api/queries";
 import type { Metric, Series, Stats, Unit } from "../api/types";
 import { BASIS_METRICS } from "../backend/basis";
 import { PooledBasesNote } from "../backend/FirstChunk";
 import { DataTable } from "../charts/DataTable";
 import { SeriesChart } from "../charts/SeriesChart";
-import { isoTime, statsCells } from "../csv/cells";
-import { formatSpan } from "../format/time";
+import { statsCells } from "../csv/cells";
+import { formatSpan, isoTime } from "../format/time";
+import { t } from "../language/translate";
 import { NewReleases } from "../releases/NewReleases";
 import { useScopeLinks } from "../scope/scope";
 import { Counts } from "../stats/Counts";
@@ -27,11 +28,11 @@ export function OverTime({ metric, choices }: { metric: string; choices: Metric[
   const whole = useSummary({ metric }).data?.groups[0];
   return (
     <Panel
-      title="Over time"
-      lead="Drag to zoom. Bars count turns, with failed and abandoned ones in red."
+      title={t("Over time")}
+      lead={t("Drag to zoom. Bars count turns, with failed and abandoned ones in red.")}
       controls={
         <Select
-          label="Metric"
+          label={t("Metric")}
           value={metric}
           options={choices}
           onChange={(name) => navigate(hrefWith({ metric: name }))}
@@ -79,7 +80,7 @@ function Chart({ series, whole }: { series: Series; whole?: Stats }) {
         <SeriesChart
           series={series}
           unit={unit}
-          label={`${title}: P50, P95 and P99 over time`}
+          label={t("{metric}: P50, P95 and P99 over time", { metric: title })}
           onHover={setHovered}
           onZoom={(from, to) => navigate(zoomed(from, to))}
         />
@@ -90,11 +91,11 @@ function Chart({ series, whole }: { series: Series; whole?: Stats }) {
         )}
       </div>
       <div className="over-time-foot">
-        <DataTable label={`${title} over time`} rows={rows}>
+        <DataTable label={t("{metric} over time", { metric: title })} rows={rows}>
           <Steps series={series} unit={unit} />
         </DataTable>
-        <NewReleases metric={metric.group.endsWith("wait") ? metric.name : undefined} />
-        <FewTurnsNote stats={series.points} subject="In some steps, too few turns" />
+        <NewReleases metric={isWait(metric) ? metric.name : undefined} />
+        <FewTurnsNote stats={series.points} areSteps />
       </div>
     </>
   );
@@ -107,7 +108,7 @@ function Steps({ series, unit }: { series: Series; unit: Unit }) {
     <>
       <thead>
         <tr>
-          <th scope="col">Time</th>
+          <th scope="col">{t("Time")}</th>
           <StatsHeadings />
         </tr>
       </thead>

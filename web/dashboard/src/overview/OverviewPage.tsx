@@ -1,22 +1,22 @@
 import { useEffect } from "react";
 import { navigate, useAddress } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
-import type { Metric } from "../api/types";
 import { BASIS_METRICS, unpooledFilters, useBasesQuery } from "../backend/basis";
 import { pageTurnFilters, pageTurns, useWitnesses, type Witnesses } from "../backend/witnesses";
 import { FeltSlow } from "../diagnosis/FeltSlow";
 import { Findings } from "../diagnosis/Findings";
+import { t } from "../language/translate";
 import { useCountOfKind, useIsKindAllowed } from "../scope/kinds";
 import { NoMatches } from "../scope/NoMatches";
 import { KindContext, NarrowingContext } from "../scope/narrowing";
 import { useScopeLinks } from "../scope/scope";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { QueryError } from "../ui/ErrorNotice";
+import { PageTitle } from "../ui/PageTitle";
 import { BackendWait } from "./BackendWait";
 import { Breakdown } from "./Breakdown";
-import { Distribution } from "./Distribution";
+import { Charts } from "./Charts";
 import { InsideTheBackend } from "./InsideTheBackend";
 import { Joined } from "./Joined";
-import { OverTime } from "./OverTime";
 import { Smoothness } from "./Smoothness";
 import { TheWait } from "./TheWait";
 import { BACKEND, USER } from "./Waits";
@@ -26,8 +26,7 @@ import "./OverviewPage.css";
 export function OverviewPage() {
   return (
     <>
-      <title>Overview · Tokenglass</title>
-      <h1 className="unseen">Overview</h1>
+      <PageTitle title={t("Overview")} asHeading />
       <KindContext value="chat">{useIsKindAllowed("chat") ? <Panels /> : <NoChat />}</KindContext>
     </>
   );
@@ -37,7 +36,7 @@ function Panels() {
   const { witnesses, error, isStale } = useWitnesses();
 
   // A bad range or filter would fail every panel alike, so say it once.
-  if (!witnesses) return error && <ErrorNotice error={error} />;
+  if (!witnesses) return <QueryError error={error} />;
   if (pageTurns(witnesses) > 0) return <PagePanels witnesses={witnesses} />;
   return witnesses.server > 0 ? <BackendPanels /> : !isStale && <NoChat />;
 }
@@ -78,7 +77,7 @@ function BackendPanels() {
   const metric = BASIS_METRICS.find((name) => name === asked) ?? BACKEND;
   const choices = BASIS_METRICS.map(useCatalogue().metric);
   const { data, error } = useBasesQuery(BACKEND);
-  if (!data) return error && <ErrorNotice error={error} />;
+  if (!data) return <QueryError error={error} />;
   const unpooled = unpooledFilters(data);
   return (
     <>
@@ -94,14 +93,5 @@ function BackendPanels() {
         <Breakdown metric={metric} usualDimension="model" />
       </NarrowingContext>
     </>
-  );
-}
-
-export function Charts({ metric, choices }: { metric: string; choices: Metric[] }) {
-  return (
-    <div className="columns overview-charts">
-      <OverTime metric={metric} choices={choices} />
-      <Distribution metric={metric} />
-    </div>
   );
 }

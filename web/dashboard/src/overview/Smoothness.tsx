@@ -1,6 +1,7 @@
 import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
+import { t } from "../language/translate";
 import { useScopeLinks } from "../scope/scope";
 import { Counts } from "../stats/Counts";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
@@ -22,8 +23,8 @@ const METRICS = [
 export function Smoothness() {
   return (
     <Panel
-      title="Smoothness"
-      lead="How the rest of the reply streamed, at P95 across turns. Lower is smoother."
+      title={t("Smoothness")}
+      lead={t("How the rest of the reply streamed, at P95 across turns. Lower is smoother.")}
     >
       <div className="tiles">
         {METRICS.map((metric) => (
@@ -42,13 +43,13 @@ function Tile({ metric }: { metric: string }) {
       <h3>
         <Link href={page("/turns", {}, { sort: metric })} title={meaning}>
           {title}
-          <span className="unseen">: worst turns</span>
+          <span className="unseen">: {t("worst turns")}</span>
         </Link>
       </h3>
       <Loaded query={useSummary({ metric })} height={100}>
         {({ groups: [stats] }) =>
           !stats?.count ? (
-            <p className="muted">Not measured</p>
+            <p className="muted">{t("Not measured")}</p>
           ) : (
             <>
               <p>

@@ -4,13 +4,14 @@ import type { Stats, Summary } from "../api/types";
 import { splitBases, unpooledFilters, useBasesQuery } from "../backend/basis";
 import { FirstChunkLink, FirstChunkNote } from "../backend/FirstChunk";
 import { formatTurns, formatValue } from "../format/value";
+import { GAP, rich, sentences, t } from "../language/translate";
 import { ServerTimingHint } from "../setup/ServerTimingHint";
 import { Counts } from "../stats/Counts";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { QueryError } from "../ui/ErrorNotice";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
-import { BACKEND, USER, Waits } from "./Waits";
+import { BACKEND, describePairing, USER, Waits } from "./Waits";
 
 const BOTH = [USER, BACKEND];
 
@@ -27,8 +28,8 @@ export function TheWait() {
   const error = all.error ?? bases.error ?? user.error;
 
   return (
-    <Panel title="The wait" lead={useCatalogue().metric(USER).meaning}>
-      {error && !backend.error && <ErrorNotice error={error} />}
+    <Panel title={t("The wait")} lead={useCatalogue().metric(USER).meaning}>
+      {!backend.error && <QueryError error={error} />}
       <Loaded query={backend} height={250}>
         {({ groups: [backendStats] }) => {
           const allStats = all.data?.groups[0];
@@ -45,18 +46,25 @@ export function TheWait() {
   );
 }
 
+function typicalWait({ p50 }: Stats) {
+  return rich("People typically wait {time}.", {
+    time: <strong className="wait-user">{formatValue(p50)}</strong>,
+  });
+}
+
 function Paired(props: { all: Stats; user: Stats; backend: Stats; byBasis: Summary }) {
   const { all, user, backend, byBasis } = props;
   const { firstChunk, contentFilters } = splitBases(byBasis);
   const onFirstChunk = firstChunk !== undefined && contentFilters.length === 0;
-  const same =
-    user.count === 1 ? "the 1 turn that has" : `the same ${formatTurns(user.count)} with`;
+  const time = <strong className="wait-backend">{formatValue(backend.p50)}</strong>;
   return (
     <>
       <p className="wait-headline">
-        People typically wait <strong className="wait-user">{formatValue(user.p50)}</strong>. The
-        backend sees {onFirstChunk && "a first chunk after "}
-        <strong className="wait-backend">{formatValue(backend.p50)}</strong>.
+        {typicalWait(user)}
+        {GAP}
+        {onFirstChunk
+          ? rich("The backend sees a first chunk after {time}.", { time })
+          : rich("The backend sees {time}.", { time })}
       </p>
       <Waits
         waits={[
@@ -66,15 +74,24 @@ function Paired(props: { all: Stats; user: Stats; backend: Stats; byBasis: Summa
       />
       <div className="note wait-foot">
         <p>
-          Over {same} both figures.
-          {all.count > user.count &&
-            ` Over all measured turns, P50 is ${formatValue(all.p50)} and P95 ${formatValue(all.p95)}.`}
+          {sentences(
+            describePairing(user.count),
+            all.count > user.count &&
+              t("Over all measured turns, P50 is {p50} and P95 {p95}.", {
+                p50: formatValue(all.p50),
+                p95: formatValue(all.p95),
+              }),
+          )}
         </p>
         <Counts stats={all} />
         <FewTurnsNote stats={[user]} />
-        {onFirstChunk && <FirstChunkNote subject="† Timed" />}
+        {onFirstChunk && <FirstChunkNote />}
         {firstChunk && !onFirstChunk && (
-          <FirstChunkNote subject={`Left out: ${formatTurns(firstChunk.count)} timed`}>
+          <FirstChunkNote
+            statement={t("Left out: {turns} timed to the first chunk.", {
+              turns: formatTurns(firstChunk.count),
+            })}
+          >
             <FirstChunkLink />
           </FirstChunkNote>
         )}
@@ -87,13 +104,7 @@ function Alone({ all }: { all: Stats }) {
   return (
     <>
       <p className="wait-headline">
-        {all.count === 0 ? (
-          "No turn here has a painted reply to time."
-        ) : (
-          <>
-            People typically wait <strong className="wait-user">{formatValue(all.p50)}</strong>.
-          </>
-        )}
+        {all.count === 0 ? t("No turn here has a painted reply to time.") : typicalWait(all)}
       </p>
       <Waits waits={[{ metric: USER, stats: all }]} />
       <ServerTimingHint />

@@ -4,6 +4,7 @@ import { FirstChunkMark } from "../backend/FirstChunk";
 import { CsvButton } from "../csv/CsvButton";
 import { statsCells } from "../csv/cells";
 import { percentOf } from "../format/value";
+import { t } from "../language/translate";
 import { PercentileValue } from "../stats/PercentileValue";
 import { PERCENTILES } from "../stats/percentiles";
 import { PERSONS_WAITS } from "../voice/waits";
@@ -13,6 +14,13 @@ export const USER = "ttft.visible";
 export const BACKEND = "ttft.server";
 
 const isOfPerson = (metric: string) => metric === USER || PERSONS_WAITS.includes(metric);
+
+/** Says that two waits are of the same turns. */
+export function describePairing(count: number): string {
+  return count === 1
+    ? t("Over the 1 turn that has both figures.")
+    : t("Over the same {count} turns with both figures.", { count });
+}
 
 interface Wait {
   metric: string;
@@ -48,7 +56,7 @@ export function Waits({ waits }: { waits: Wait[] }) {
           ))}
         </tbody>
       </table>
-      <CsvButton label="The wait" rows={rows} />
+      <CsvButton label={t("The wait")} rows={rows} />
     </>
   );
 }
@@ -58,7 +66,7 @@ function WaitRow({ metric, stats, onFirstChunk, scale }: Wait & { scale: number 
   return (
     <tr className={isOfPerson(metric) ? "wait-user" : "wait-backend"} data-metric={metric}>
       <th scope="row" title={meaning}>
-        {onFirstChunk ? "Backend's first chunk" : title}
+        {onFirstChunk ? t("Backend's first chunk") : title}
         {onFirstChunk && <FirstChunkMark />}
       </th>
       {PERCENTILES.map((percentile) => (

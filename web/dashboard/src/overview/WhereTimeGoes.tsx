@@ -5,6 +5,7 @@ import type { Band } from "../api/types";
 import { PooledBasesNote } from "../backend/FirstChunk";
 import { CsvButton } from "../csv/CsvButton";
 import { formatTurns } from "../format/value";
+import { listed, t } from "../language/translate";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
 import { allPhases } from "../phases/phases";
@@ -13,6 +14,7 @@ import { P95 } from "../stats/percentiles";
 import { Value } from "../stats/Value";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
+import { NumberHeadings } from "../ui/Table";
 import "./WhereTimeGoes.css";
 
 const MOST_EXAMPLES = 3;
@@ -20,21 +22,25 @@ const MOST_EXAMPLES = 3;
 export function WhereTimeGoes({ metric = "ttft.visible" }: { metric?: string }) {
   return (
     <Panel
-      title="Where the time goes"
-      lead="Means of whole turns, because percentiles of phases do not add up."
+      title={t("Where the time goes")}
+      lead={t("Means of whole turns, because percentiles of phases do not add up.")}
     >
       <Loaded query={usePhases(metric)} height={250}>
         {({ typical, slow }) => {
-          if (!typical || !slow) return <p className="muted">Not measured in these turns.</p>;
+          if (!typical || !slow)
+            return <p className="muted">{t("Not measured in these turns.")}</p>;
           const scale = Math.max(typical.total, slow.total);
           return (
             <>
-              <BandBar title="Typical" ranks="P40 to P60" band={typical} scale={scale} />
-              <BandBar title="Slow" ranks="P95 and up" band={slow} scale={scale} />
+              <BandBar title={t("Typical")} ranks={t("P40 to P60")} band={typical} scale={scale} />
+              <BandBar title={t("Slow")} ranks={t("P95 and up")} band={slow} scale={scale} />
               <PhaseTables typical={typical} slow={slow} />
               {slow.turns === 1 && (
                 <p className="note few-note">
-                  The slow band holds only the slowest turn: P95 needs {P95.enough} turns or more.
+                  {t(
+                    "The slow band holds only the slowest turn: P95 needs {count} turns or more.",
+                    { count: P95.enough },
+                  )}
                 </p>
               )}
             </>
@@ -55,13 +61,15 @@ function BandBar(props: { title: string; ranks: string; band: Band; scale: numbe
         <strong>
           {title} <Value value={band.total} />
         </strong>
-        <span className="note">
-          {ranks}, {formatTurns(band.turns)}
-        </span>
+        <span className="note">{listed([ranks, formatTurns(band.turns)])}</span>
         <span className="note band-examples">
-          Examples
+          {t("Examples")}
           {band.examples.slice(0, MOST_EXAMPLES).map((id, index) => (
-            <Link key={id} href={page(`/turns/${id}`)} aria-label={`${title} example ${index + 1}`}>
+            <Link
+              key={id}
+              href={page(`/turns/${id}`)}
+              aria-label={t("{band} example {number}", { band: title, number: index + 1 })}
+            >
               {index + 1}
             </Link>
           ))}
@@ -90,13 +98,8 @@ function PhaseTables({ typical, slow }: { typical: Band; slow: Band }) {
           <table key={half[0]?.name} className="ruled">
             <thead>
               <tr>
-                <th scope="col">Phase</th>
-                <th scope="col" className="number">
-                  Typical
-                </th>
-                <th scope="col" className="number">
-                  Slow
-                </th>
+                <th scope="col">{t("Phase")}</th>
+                <NumberHeadings titles={[t("Typical"), t("Slow")]} />
               </tr>
             </thead>
             <tbody>
@@ -118,7 +121,7 @@ function PhaseTables({ typical, slow }: { typical: Band; slow: Band }) {
         ))}
       </div>
       <CsvButton
-        label="Where the time goes"
+        label={t("Where the time goes")}
         rows={() =>
           rows.map((row) => ({ phase: row.name, typical_ms: row.typical, slow_ms: row.slow }))
         }

@@ -1,6 +1,7 @@
 import { useCatalogue } from "../api/catalogue";
 import type { Phase } from "../api/types";
 import { formatValue, percentOf } from "../format/value";
+import { listed } from "../language/translate";
 import { phaseFill, sumOf } from "./phases";
 import "./PhaseBar.css";
 
@@ -18,7 +19,7 @@ export function PhaseBar({ phases, scale }: { phases: Phase[]; scale: number }) 
       className="phase-bar"
       style={{ width: percentOf(total, scale) }}
       role="img"
-      aria-label={shown.map(describe).join(", ")}
+      aria-label={listed(shown.map(describe))}
     >
       {shown.map((phase) => (
         <span

@@ -1,5 +1,6 @@
 import { Link } from "../address/Link";
 import { formatMoment } from "../format/time";
+import { t } from "../language/translate";
 import { useScopeLinks } from "../scope/scope";
 import { useNewReleases } from "./releases";
 
@@ -12,12 +13,18 @@ export function NewReleases({ metric }: { metric?: string }) {
   if (releases.length === 0) return null;
   return (
     <p className="row note" data-note="releases">
-      {releases.length > MOST_LISTED ? `Latest of ${releases.length} releases` : "Releases"}
+      {releases.length > MOST_LISTED
+        ? t("Latest of {count} releases", { count: releases.length })
+        : t("Releases")}
       {releases.slice(-MOST_LISTED).map(({ name, app, first_seen }) => (
         <Link
           key={`${app} ${name}`}
           href={page("/compare", {}, { metric, after: name })}
-          title={`${app ?? "Release"} ${name}, first seen ${formatMoment(first_seen)}. Compare it with the one before.`}
+          title={t("{app} {name}, first seen {time}. Compare it with the one before.", {
+            app: app ?? t("Release"),
+            name,
+            time: formatMoment(first_seen),
+          })}
         >
           {name}
         </Link>

@@ -1,4 +1,5 @@
 import { useRef, useState } from "react";
+import { t } from "../language/translate";
 import { FilterForm } from "./FilterForm";
 
 export function AddFilter() {
@@ -19,7 +20,7 @@ export function AddFilter() {
         aria-expanded={open}
         onClick={() => setOpen(!open)}
       >
-        <span aria-hidden="true">{open ? "−" : "+"}</span> Add filter
+        <span aria-hidden="true">{open ? "−" : "+"}</span> {t("Add filter")}
       </button>
       {open && <FilterForm onDone={close} />}
     </>

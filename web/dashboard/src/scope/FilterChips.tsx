@@ -1,4 +1,5 @@
 import { useCatalogue } from "../api/catalogue";
+import { t } from "../language/translate";
 import { Chip } from "./Chip";
 import { splitFilter, useScope, useScopeLinks } from "./scope";
 
@@ -11,8 +12,11 @@ export function FilterChips() {
     return (
       <Chip
         key={filter}
-        action="Remove filter"
-        text={`${catalogue.dimension(dimension).title}: ${value || "not set"}`}
+        action={t("Remove filter")}
+        text={t("{title}: {value}", {
+          title: catalogue.dimension(dimension).title,
+          value: value || t("not set"),
+        })}
         href={rescoped({ filters: filters.filter((other) => other !== filter) })}
       />
     );

@@ -3,9 +3,10 @@ import { navigate } from "../address/address";
 import { useCatalogue } from "../api/catalogue";
 import { useSummary } from "../api/queries";
 import { ANY_TURN } from "../backend/witnesses";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { t } from "../language/translate";
+import { QueryError } from "../ui/ErrorNotice";
 import { Select } from "../ui/Select";
-import { scopeParams, splitFilter, useScope, useScopeLinks } from "./scope";
+import { scopeParams, useScope, useScopeLinks, withoutDimension } from "./scope";
 
 export function FilterForm({ onDone }: { onDone: () => void }) {
   const { segments } = useCatalogue();
@@ -14,9 +15,9 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
   const [dimension, setDimension] = useState(segments[0]?.name ?? "");
 
   // A second value of one dimension widens the view, so its own filters must not hide the choices.
-  const filters = scope.filters.filter((filter) => splitFilter(filter)[0] !== dimension);
+  const within = scopeParams(withoutDimension(scope, dimension));
   const values = useSummary({
-    ...scopeParams({ ...scope, filters }),
+    ...within,
     metric: ANY_TURN,
     by: dimension,
   });
@@ -25,7 +26,7 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
   return (
     <form
       className="add-filter row"
-      aria-label="New filter"
+      aria-label={t("New filter")}
       onKeyDown={(event) => event.key === "Escape" && onDone()}
       onSubmit={(event) => {
         event.preventDefault();
@@ -33,18 +34,18 @@ export function FilterForm({ onDone }: { onDone: () => void }) {
         onDone();
       }}
     >
-      <Select label="Dimension" value={dimension} options={segments} onChange={setDimension} />
-      <select className="field" name="value" aria-label="Value">
+      <Select label={t("Dimension")} value={dimension} options={segments} onChange={setDimension} />
+      <select className="field" name="value" aria-label={t("Value")}>
         {groups.map(({ key }) => (
           <option key={key ?? ""} value={key ?? ""}>
-            {key ?? "not set"}
+            {key ?? t("not set")}
           </option>
         ))}
       </select>
       <button type="submit" className="button primary" disabled={groups.length === 0}>
-        Apply
+        {t("Apply")}
       </button>
-      {values.error && <ErrorNotice error={values.error} />}
+      <QueryError error={values.error} />
     </form>
   );
 }

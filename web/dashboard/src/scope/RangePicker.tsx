@@ -1,14 +1,15 @@
 import { Link } from "../address/Link";
 import { formatMoment, formatSpan } from "../format/time";
+import { t } from "../language/translate";
 import { Chip } from "./Chip";
 import { DEFAULT_FROM, useScope, useScopeLinks } from "./scope";
 
 const PRESETS = [
-  { from: "-15m", title: "15 min" },
-  { from: "-1h", title: "1 hour" },
-  { from: "-24h", title: "24 hours" },
-  { from: "-7d", title: "7 days" },
-  { from: "-30d", title: "30 days" },
+  { from: "-15m", title: t("15 min") },
+  { from: "-1h", title: t("1 hour") },
+  { from: "-24h", title: t("24 hours") },
+  { from: "-7d", title: t("7 days") },
+  { from: "-30d", title: t("30 days") },
 ];
 
 export function RangePicker() {
@@ -17,7 +18,7 @@ export function RangePicker() {
   const chosen = to ? undefined : PRESETS.find((preset) => preset.from === from);
   return (
     <>
-      <nav className="choices" aria-label="Time range">
+      <nav className="choices" aria-label={t("Time range")}>
         {PRESETS.map((preset) => (
           <Link
             key={preset.from}
@@ -31,7 +32,7 @@ export function RangePicker() {
       </nav>
       {!chosen && (
         <Chip
-          action="Clear range"
+          action={t("Clear range")}
           text={describeRange(from, to)}
           href={rescoped({ from: undefined, to: undefined })}
         />
@@ -40,10 +41,13 @@ export function RangePicker() {
   );
 }
 
-function describeRange(from: string, to = "now"): string {
+function describeRange(from: string, to = t("now")): string {
   const [start, end] = [parseMoment(from), parseMoment(to)];
   if (start && end && start < end) return formatSpan(start, end);
-  return `${start ? formatMoment(start) : from} to ${end ? formatMoment(end) : to}`;
+  return t("{from} to {to}", {
+    from: start ? formatMoment(start) : from,
+    to: end ? formatMoment(end) : to,
+  });
 }
 
 /** `Date.parse` would make a date of a relative time too. */

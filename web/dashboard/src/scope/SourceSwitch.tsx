@@ -1,11 +1,12 @@
 import { Link } from "../address/Link";
 import type { Source } from "../api/types";
+import { t } from "../language/translate";
 import { useScope, useScopeLinks } from "./scope";
 
 const TITLES: Record<Source, string> = {
-  user: "Real users",
-  probe: "Probes",
-  simulated: "Simulated",
+  user: t("Real users"),
+  probe: t("Probes"),
+  simulated: t("Simulated"),
 };
 
 export function SourceSwitch({ sources }: { sources: Source[] }) {
@@ -15,7 +16,7 @@ export function SourceSwitch({ sources }: { sources: Source[] }) {
   if (others.length === 0) return null;
 
   return (
-    <nav className="choices source-switch" aria-label="Source">
+    <nav className="choices source-switch" aria-label={t("Source")}>
       {["user" as const, ...others].map((source) => (
         <Link
           key={source}

@@ -25,6 +25,10 @@ export function splitFilter(filter: string): [dimension: string, value: string] 
   return [dimension, value.join(":")];
 }
 
+export function withoutDimension(scope: Scope, dimension: string): Scope {
+  return { ...scope, filters: scope.filters.filter((one) => splitFilter(one)[0] !== dimension) };
+}
+
 export function useScope(): Scope {
   const { params } = useAddress();
   const where = [...new Set(params.getAll("where"))];

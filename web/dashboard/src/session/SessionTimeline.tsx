@@ -2,12 +2,12 @@ import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import type { Turn } from "../api/types";
 import { Axis } from "../charts/Axis";
+import { formatElapsed } from "../format/elapsed";
 import { formatValue, percentOf } from "../format/value";
 import { allPhases, phaseFill, phasesOf } from "../phases/phases";
 import { useScopeLinks } from "../scope/scope";
 import { OUTCOME_TITLES } from "../stats/outcomes";
 import { waitOf } from "../voice/waits";
-import { formatElapsed } from "./elapsed";
 
 const STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400];
 const MOST_STEPS = 6;

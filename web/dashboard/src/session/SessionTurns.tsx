@@ -5,13 +5,15 @@ import { TurnValue } from "../backend/TurnValue";
 import { isServerOnly } from "../backend/witnesses";
 import { CsvButton } from "../csv/CsvButton";
 import { turnCells } from "../csv/cells";
+import { formatElapsed } from "../format/elapsed";
+import { t } from "../language/translate";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseKey } from "../phases/PhaseKey";
 import { allPhases, phasesOf, sumOf } from "../phases/phases";
 import { useScopeLinks } from "../scope/scope";
 import { OutcomeBadge } from "../turns/OutcomeBadge";
+import { Table } from "../ui/Table";
 import { waitOf } from "../voice/waits";
-import { formatElapsed } from "./elapsed";
 
 export function SessionTurns({ turns, origin }: { turns: Turn[]; origin: number }) {
   const catalogue = useCatalogue();
@@ -21,48 +23,46 @@ export function SessionTurns({ turns, origin }: { turns: Turn[]; origin: number 
   return (
     <>
       <PhaseKey turns={turns} />
-      <div className="scrolls">
-        <table className="ruled session-turns" aria-label="Turns of the session">
-          <thead>
-            <tr>
-              <th scope="col">At</th>
-              <th scope="col" className="number">
-                Wait
+      <Table label={t("Turns of the session")} className="session-turns">
+        <thead>
+          <tr>
+            <th scope="col">{t("At")}</th>
+            <th scope="col" className="number">
+              {t("Wait")}
+            </th>
+            <th scope="col" className="wide-only">
+              {t("Until")}
+            </th>
+            <th scope="col">{t("Phases")}</th>
+            <th scope="col">{t("Outcome")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ turn, phases }) => (
+            <tr key={turn.id} data-turn={turn.id}>
+              <th scope="row" className="turn-started">
+                <Link href={page(`/turns/${turn.id}`)}>
+                  {formatElapsed(turn.started_at - origin)}
+                </Link>
               </th>
-              <th scope="col" className="wide-only">
-                Until
-              </th>
-              <th scope="col">Phases</th>
-              <th scope="col">Outcome</th>
+              <td className="number">
+                <strong>
+                  <TurnValue turn={turn} metric={waitOf(turn)} />
+                </strong>
+              </td>
+              <td className="muted wide-only">{catalogue.metric(waitOf(turn)).title}</td>
+              <td className="session-phases">
+                <PhaseBar phases={phases} scale={scale} />
+              </td>
+              <td>
+                <OutcomeBadge outcome={turn.outcome} />{" "}
+                <span className="note">{remarks(turn).join(" · ")}</span>
+              </td>
             </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ turn, phases }) => (
-              <tr key={turn.id} data-turn={turn.id}>
-                <th scope="row" className="turn-started">
-                  <Link href={page(`/turns/${turn.id}`)}>
-                    {formatElapsed(turn.started_at - origin)}
-                  </Link>
-                </th>
-                <td className="number">
-                  <strong>
-                    <TurnValue turn={turn} metric={waitOf(turn)} />
-                  </strong>
-                </td>
-                <td className="muted wide-only">{catalogue.metric(waitOf(turn)).title}</td>
-                <td className="session-phases">
-                  <PhaseBar phases={phases} scale={scale} />
-                </td>
-                <td>
-                  <OutcomeBadge outcome={turn.outcome} />{" "}
-                  <span className="note">{remarks(turn).join(" · ")}</span>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <CsvButton label="Turns of a session" rows={() => turns.map(turnCells)} />
+          ))}
+        </tbody>
+      </Table>
+      <CsvButton label={t("Turns of a session")} rows={() => turns.map(turnCells)} />
     </>
   );
 }
@@ -70,10 +70,10 @@ export function SessionTurns({ turns, origin }: { turns: Turn[]; origin: number 
 function remarks(turn: Turn): string[] {
   const { dimensions, metrics } = turn;
   const all = [
-    dimensions.split === "true" && "split utterance",
-    dimensions.felt_slow === "true" && "felt slow",
-    (metrics["audio.underruns"] ?? 0) > 0 && "underruns",
-    isServerOnly(turn) && "server only",
+    dimensions.split === "true" && t("split utterance"),
+    dimensions.felt_slow === "true" && t("felt slow"),
+    (metrics["audio.underruns"] ?? 0) > 0 && t("underruns"),
+    isServerOnly(turn) && t("server only"),
   ];
   return all.filter((remark) => remark !== false);
 }

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { DATA_KEY } from "../api/queries";
 import { get } from "../api/request";
 import type { Source, Turn, TurnList } from "../api/types";
-import { isoTime } from "../csv/cells";
+import { isoTime } from "../format/time";
 import { isVoice } from "../voice/waits";
 
 export const MOST_TURNS = 1000;

@@ -1,14 +1,14 @@
-import "./hint.css";
+import { rich } from "../language/translate";
+import { SCRIPT_TAG } from "./scriptTag";
+import "../ui/hint.css";
 
 export function ScriptTagHint() {
   return (
     <p className="note hint">
-      Only the backend's side is known here, without the network and the browser. To see what people
-      wait, a page needs a trace id that joins its turns to the spans, and{" "}
-      <code>{scriptTag()}</code>
+      {rich(
+        "Only the backend's side is known here, without the network and the browser. To see what people wait, a page needs a trace id that joins its turns to the spans, and {tag}",
+        { tag: <code>{SCRIPT_TAG}</code> },
+      )}
     </p>
   );
 }
-
-export const scriptTag = () =>
-  `<script src="${location.origin}/tokenglass.js" data-app="my-app"></script>`;

@@ -1,12 +1,18 @@
-import "./hint.css";
+import { rich } from "../language/translate";
+import "../ui/hint.css";
 
 const TIMINGS = "queue;dur=12, prefill;dur=230";
 
 export function ServerTimingHint() {
   return (
     <p className="note hint">
-      To see the backend's share, have it send the header <code>Server-Timing: {TIMINGS}</code> or
-      the SSE comment <code>: server-timing {TIMINGS}</code>
+      {rich(
+        "To see the backend's share, have it send the header {header} or the SSE comment {comment}",
+        {
+          header: <code>{`Server-Timing: ${TIMINGS}`}</code>,
+          comment: <code>{`: server-timing ${TIMINGS}`}</code>,
+        },
+      )}
     </p>
   );
 }

@@ -1,7 +1,9 @@
+import { rich, t } from "../language/translate";
+import { PageTitle } from "../ui/PageTitle";
 import { Panel } from "../ui/Panel";
-import { scriptTag } from "./ScriptTagHint";
-import { Snippet } from "./Snippet";
-import "./hint.css";
+import { Snippet } from "../ui/Snippet";
+import { SCRIPT_TAG } from "./scriptTag";
+import "../ui/hint.css";
 import "./Setup.css";
 
 /** Shown until the first real turn is stored. */
@@ -9,42 +11,56 @@ export function Setup({ demo }: { demo: boolean }) {
   const { origin } = location;
   return (
     <div className="setup stack">
-      <title>Set up · Tokenglass</title>
-      <h1>See how long people really wait</h1>
+      <PageTitle title={t("Set up")} />
+      <h1>{t("See how long people really wait")}</h1>
       <p className="muted setup-lead">
-        Add Tokenglass to a page that streams AI replies, then send a message there. It times each
-        turn from key press to painted pixel, and never records what was said.
+        {t(
+          "Add Tokenglass to a page that streams AI replies, then send a message there. It times each turn from key press to painted pixel, and never records what was said.",
+        )}
       </p>
-      <Panel title="Paste this into your page" lead="Put it before your app's own scripts.">
-        <Snippet name="script tag" code={scriptTag()} />
+      <Panel
+        title={t("Paste this into your page")}
+        lead={t("Put it before your app's own scripts.")}
+      >
+        <Snippet name={t("script tag")} code={SCRIPT_TAG} />
       </Panel>
-      <Panel title="Or use the npm package">
+      <Panel title={t("Or use the npm package")}>
         <Snippet
-          name="npm snippet"
+          name={t("npm snippet")}
           code={`import { init } from "tokenglass";\n\ninit({ endpoint: "${origin}", app: "my-app" });`}
         />
       </Panel>
-      <Panel title="Or start from the backend">
+      <Panel title={t("Or start from the backend")}>
         <p className="note hint">
-          Send OpenTelemetry traces here with <code>OTEL_EXPORTER_OTLP_ENDPOINT={origin}</code>
+          {rich("Send OpenTelemetry traces here with {setting}", {
+            setting: <code>{`OTEL_EXPORTER_OTLP_ENDPOINT=${origin}`}</code>,
+          })}
         </p>
         <p className="note hint">
-          With no tracing, run the tap and point your model client's base URL at it:{" "}
-          <code>tokenglass tap --upstream https://api.openai.com --collector {origin}</code>
+          {rich(
+            "With no tracing, run the tap and point your model client's base URL at it: {command}",
+            {
+              command: (
+                <code>{`tokenglass tap --upstream https://api.openai.com --collector ${origin}`}</code>
+              ),
+            },
+          )}
         </p>
       </Panel>
       <div className="row spread">
         <p className="setup-waiting" role="status">
-          Waiting for the first turn…
+          {t("Waiting for the first turn…")}
         </p>
         {demo && (
           <a className="button primary" href="/demo/">
-            Send a message in the demo
+            {t("Send a message in the demo")}
           </a>
         )}
       </div>
       <p className="note">
-        A page that is not on localhost must be among the collector's allowed origins.
+        {rich(
+          "A page that is not on localhost must be among the `allowed_origins` in `tokenglass.toml`.",
+        )}
       </p>
     </div>
   );

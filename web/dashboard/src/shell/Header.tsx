@@ -1,17 +1,19 @@
 import { useAddress } from "../address/address";
 import { Link } from "../address/Link";
 import type { Status } from "../api/types";
+import { LanguageSwitch } from "../language/LanguageSwitch";
+import { t } from "../language/translate";
 import { useScopeLinks } from "../scope/scope";
 import { ThemeToggle } from "../theme/ThemeToggle";
 import { Brand } from "./Brand";
 import { SignOut } from "./SignOut";
 
 const SECTIONS = [
-  { path: "/", title: "Overview" },
-  { path: "/voice", title: "Voice" },
-  { path: "/turns", title: "Turns" },
-  { path: "/budgets", title: "Budgets" },
-  { path: "/compare", title: "Compare" },
+  { path: "/", title: t("Overview") },
+  { path: "/voice", title: t("Voice") },
+  { path: "/turns", title: t("Turns") },
+  { path: "/budgets", title: t("Budgets") },
+  { path: "/compare", title: t("Compare") },
 ];
 
 export function Header({ status, connected }: { status?: Status; connected: boolean }) {
@@ -21,7 +23,7 @@ export function Header({ status, connected }: { status?: Status; connected: bool
     <header className="header">
       <div className="page header-row">
         <Brand />
-        <nav className="tabs" aria-label="Pages">
+        <nav className="tabs" aria-label={t("Pages")}>
           {SECTIONS.map(({ path, title }) => (
             <Link
               key={path}
@@ -34,17 +36,18 @@ export function Header({ status, connected }: { status?: Status; connected: bool
           ))}
           {status?.demo && (
             <a className="tab" href="/demo/">
-              Demo chat <span aria-hidden="true">↗</span>
+              {t("Demo chat")} <span aria-hidden="true">↗</span>
             </a>
           )}
         </nav>
         <div className="row header-tools">
           {status && (
             <span className="note connection" data-connected={connected}>
-              {connected ? "Live" : "Offline"}
+              {connected ? t("Live") : t("Offline")}
             </span>
           )}
           {status?.login && <SignOut />}
+          <LanguageSwitch />
           <ThemeToggle />
         </div>
       </div>

@@ -2,7 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { loginNeeded, queryClient } from "../api/queryClient";
 import { post } from "../api/request";
+import { LanguageSwitch } from "../language/LanguageSwitch";
+import { t } from "../language/translate";
 import { ErrorNotice } from "../ui/ErrorNotice";
+import { PageTitle } from "../ui/PageTitle";
 import { Panel } from "../ui/Panel";
 import { Brand } from "./Brand";
 
@@ -18,11 +21,14 @@ export function Login() {
 
   return (
     <main className="login stack">
-      <title>Sign in · Tokenglass</title>
-      <h1>
-        <Brand />
-      </h1>
-      <Panel title="Sign in" lead="Use a read token from this collector's configuration.">
+      <PageTitle title={t("Sign in")} />
+      <div className="row spread">
+        <h1>
+          <Brand />
+        </h1>
+        <LanguageSwitch />
+      </div>
+      <Panel title={t("Sign in")} lead={t("Use a read token from this collector's configuration.")}>
         <form
           className="stack"
           onSubmit={(event) => {
@@ -31,7 +37,7 @@ export function Login() {
           }}
         >
           <label className="login-field">
-            Token
+            {t("Token")}
             <input
               className="field"
               type="password"
@@ -43,7 +49,7 @@ export function Login() {
           </label>
           {login.error && <ErrorNotice error={login.error} />}
           <button type="submit" className="button primary" disabled={login.isPending}>
-            Sign in
+            {t("Sign in")}
           </button>
         </form>
       </Panel>

@@ -1,74 +1,62 @@
+import { type ComponentType, use, useMemo } from "react";
 import { useAddress } from "../address/address";
 import { Link } from "../address/Link";
-import { CatalogueContext } from "../api/catalogue";
+import { CatalogueContext, titlesOf } from "../api/catalogue";
 import { useCatalogueQuery } from "../api/queries";
 import type { Status } from "../api/types";
 import { useLiveRefresh } from "../api/useLiveRefresh";
 import { BudgetsPage } from "../budgets/BudgetsPage";
 import { ComparePage } from "../compare/ComparePage";
-import { FeltSlowPage } from "../diagnosis/FeltSlow";
+import { FeltSlowPage } from "../diagnosis/FeltSlowPage";
+import { t } from "../language/translate";
 import { OverviewPage } from "../overview/OverviewPage";
 import { Scoped } from "../scope/Scoped";
 import { SessionPage } from "../session/SessionPage";
 import { TurnPage } from "../turn/TurnPage";
 import { TurnsPage } from "../turns/TurnsPage";
 import { Empty } from "../ui/Empty";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { OfflineContext, QueryError } from "../ui/ErrorNotice";
+import { PageTitle } from "../ui/PageTitle";
 import { VoicePage } from "../voice/VoicePage";
 
-export function Pages({ status }: { status: Status }) {
-  const { path } = useAddress();
-  const catalogue = useCatalogueQuery();
-  useLiveRefresh(status.revision);
+/** The pages that are wholly about the turns of a range, a source and filters. */
+const SCOPED = new Map<string, ComponentType>([
+  ["", OverviewPage],
+  ["voice", VoicePage],
+  ["turns", TurnsPage],
+  ["compare", ComparePage],
+  ["felt-slow", FeltSlowPage],
+]);
 
-  if (!catalogue.data) return catalogue.error && <ErrorNotice error={catalogue.error} />;
-  return <CatalogueContext value={catalogue.data}>{route(path, status)}</CatalogueContext>;
+export function Pages({ status }: { status: Status }) {
+  // A collector that comes back may have the same revision, and what failed must be asked again.
+  useLiveRefresh(use(OfflineContext) ? "offline" : status.revision);
+  const { path } = useAddress();
+  const { data, error } = useCatalogueQuery();
+  const titles = useMemo(() => data && titlesOf(data), [data]);
+
+  if (!titles) return <QueryError error={error} />;
+  return <CatalogueContext value={titles}>{route(path, status)}</CatalogueContext>;
 }
 
 function route(path: string, status: Status) {
-  const [section, id, ...rest] = path.split("/").filter(Boolean);
-  if (!section) {
+  const name = path.split("/").filter(Boolean).join("/");
+  const Page = SCOPED.get(name);
+  if (Page) {
     return (
       <Scoped status={status}>
-        <OverviewPage />
+        <Page />
       </Scoped>
     );
   }
-  if (section === "budgets" && !id) return <BudgetsPage status={status} />;
-  if (section === "voice" && !id) {
-    return (
-      <Scoped status={status}>
-        <VoicePage />
-      </Scoped>
-    );
-  }
-  if (section === "session" && !id) return <SessionPage />;
-  if (section === "felt-slow" && !id) {
-    return (
-      <Scoped status={status}>
-        <FeltSlowPage />
-      </Scoped>
-    );
-  }
-  if (section === "turns" && !id) {
-    return (
-      <Scoped status={status}>
-        <TurnsPage />
-      </Scoped>
-    );
-  }
-  if (section === "compare" && !id) {
-    return (
-      <Scoped status={status}>
-        <ComparePage />
-      </Scoped>
-    );
-  }
-  if (section === "turns" && id && rest.length === 0)
-    return <TurnPage key={id} id={id} traceUrl={status.trace_url} />;
+  if (name === "budgets") return <BudgetsPage status={status} />;
+  if (name === "session") return <SessionPage />;
+  const id = /^turns\/([^/]+)$/.exec(name)?.[1];
+  if (id) return <TurnPage key={id} id={id} traceUrl={status.trace_url} />;
   return (
-    <Empty title="There is no such page">
-      <Link href="/">Go to the overview</Link>
+    <Empty title={t("There is no such page")} isWholePage>
+      <PageTitle title={t("There is no such page")} />
+      <Link href="/">{t("Go to the overview")}</Link>
     </Empty>
   );
 }

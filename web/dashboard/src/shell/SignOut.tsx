@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { loginNeeded } from "../api/queryClient";
 import { post } from "../api/request";
+import { t } from "../language/translate";
 import { ErrorNotice } from "../ui/ErrorNotice";
 
 export function SignOut() {
@@ -12,7 +13,7 @@ export function SignOut() {
     <>
       {logout.error && <ErrorNotice error={logout.error} />}
       <button type="button" className="button quiet" onClick={() => logout.mutate()}>
-        Sign out
+        {t("Sign out")}
       </button>
     </>
   );

@@ -1,18 +1,17 @@
 import type { Stats } from "../api/types";
-import { formatNumber, formatTurns } from "../format/value";
+import { formatPart, formatTurns } from "../format/value";
+import { t } from "../language/translate";
 import { abandoned, failed } from "./outcomes";
 
 /** What a percentile rests on, and what it leaves out. */
 export function Counts({ stats }: { stats: Stats }) {
-  const measured = stats.count === stats.turns ? "" : `${formatNumber(stats.count)} of `;
+  const measured =
+    stats.count === stats.turns ? formatTurns(stats.turns) : formatPart(stats.count, stats.turns);
   return (
     <span className="counts">
-      <span>
-        {measured}
-        {formatTurns(stats.turns)} measured
-      </span>{" "}
-      <span>{formatNumber(failed(stats))} failed</span>{" "}
-      <span>{formatNumber(abandoned(stats))} abandoned</span>
+      <span>{t("{turns} measured", { turns: measured })}</span>{" "}
+      <span>{t("{count} failed", { count: failed(stats) })}</span>{" "}
+      <span>{t("{count} abandoned", { count: abandoned(stats) })}</span>
     </span>
   );
 }

@@ -1,24 +1,26 @@
 import type { Stats } from "../api/types";
-import { PERCENTILES, type Percentile, restsOnTooFew } from "./percentiles";
+import { listed, t } from "../language/translate";
+import { describeNeed, PERCENTILES, type Percentile, restsOnTooFew } from "./percentiles";
 
 interface Props {
   stats: Stats[];
   percentiles?: Percentile[];
-  subject?: string;
+  /** Whether `stats` are the steps of a chart. */
+  areSteps?: boolean;
 }
 
-export function FewTurnsNote({
-  stats,
-  percentiles = PERCENTILES,
-  subject = "Too few turns",
-}: Props) {
-  const needs = percentiles
-    .filter((percentile) => stats.some((one) => restsOnTooFew(one, percentile)))
-    .map(({ title, enough }) => `${title} needs ${enough}`);
-  if (needs.length === 0) return null;
+export function FewTurnsNote({ stats, percentiles = PERCENTILES, areSteps = false }: Props) {
+  const needs = listed(
+    percentiles
+      .filter((percentile) => stats.some((one) => restsOnTooFew(one, percentile)))
+      .map(describeNeed),
+  );
+  if (!needs) return null;
   return (
     <p className="note few-note">
-      * {subject} to rely on: {needs.join(", ")}.
+      {areSteps
+        ? t("* In some steps, too few turns to rely on: {needs}.", { needs })
+        : t("* Too few turns to rely on: {needs}.", { needs })}
     </p>
   );
 }

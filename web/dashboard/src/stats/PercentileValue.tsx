@@ -1,5 +1,6 @@
 import type { Stats, Unit } from "../api/types";
-import { type Percentile, restsOnTooFew } from "./percentiles";
+import { t } from "../language/translate";
+import { describeNeed, type Percentile, restsOnTooFew } from "./percentiles";
 import { Value } from "./Value";
 
 interface Props {
@@ -10,7 +11,7 @@ interface Props {
 
 /** A percentile, starred when it rests on too few turns. `FewTurnsNote` explains the star. */
 export function PercentileValue({ stats, percentile, unit }: Props) {
-  const caveat = `too few turns: ${percentile.title} needs ${percentile.enough}`;
+  const caveat = t("too few turns: {need}", { need: describeNeed(percentile) });
   return (
     <>
       <Value value={stats[percentile.key]} unit={unit} />

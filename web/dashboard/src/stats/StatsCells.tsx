@@ -2,23 +2,21 @@
 
 import type { Stats, Unit } from "../api/types";
 import { formatNumber } from "../format/value";
+import { t } from "../language/translate";
+import { NumberHeadings } from "../ui/Table";
 import { abandoned, failed } from "./outcomes";
 import { PercentileValue } from "./PercentileValue";
 import { PERCENTILES } from "./percentiles";
 
 const COUNTS = [
-  { title: "Turns", of: (stats: Stats) => stats.turns },
-  { title: "Measured", of: (stats: Stats) => stats.count },
-  { title: "Failed", of: failed },
-  { title: "Abandoned", of: abandoned },
+  { title: t("Turns"), of: (stats: Stats) => stats.turns },
+  { title: t("Measured"), of: (stats: Stats) => stats.count },
+  { title: t("Failed"), of: failed },
+  { title: t("Abandoned"), of: abandoned },
 ];
 
 export function StatsHeadings() {
-  return [...PERCENTILES, ...COUNTS].map(({ title }) => (
-    <th key={title} scope="col" className="number">
-      {title}
-    </th>
-  ));
+  return <NumberHeadings titles={[...PERCENTILES, ...COUNTS].map(({ title }) => title)} />;
 }
 
 export function StatsCells({ stats, unit }: { stats: Stats; unit: Unit }) {

@@ -1,8 +1,9 @@
+import { t } from "../language/translate";
 import { chooseTheme, theme } from "./theme";
 
 export function ThemeToggle() {
   const other = theme.use() === "dark" ? "light" : "dark";
-  const label = `Switch to ${other} theme`;
+  const label = other === "dark" ? t("Switch to dark theme") : t("Switch to light theme");
   return (
     <button
       type="button"

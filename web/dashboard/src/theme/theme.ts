@@ -1,8 +1,8 @@
 import { createStore } from "../ui/createStore";
+import { recall, remember } from "../ui/remembered";
 
 type Theme = "light" | "dark";
 
-const STORAGE_KEY = "tokenglass.theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): Theme => (systemIsDark.matches ? "dark" : "light");
 
@@ -18,21 +18,12 @@ export function restoreTheme() {
 /** Choosing the system's own theme goes back to following the system. */
 export function chooseTheme(choice: Theme) {
   show(choice);
-  try {
-    if (choice === systemTheme()) localStorage.removeItem(STORAGE_KEY);
-    else localStorage.setItem(STORAGE_KEY, choice);
-  } catch {
-    // Where storage is blocked, the choice lasts until the page closes.
-  }
+  remember("theme", choice === systemTheme() ? null : choice);
 }
 
 function readChoice(): Theme | undefined {
-  try {
-    const choice = localStorage.getItem(STORAGE_KEY);
-    return choice === "light" || choice === "dark" ? choice : undefined;
-  } catch {
-    return undefined;
-  }
+  const choice = recall("theme");
+  return choice === "light" || choice === "dark" ? choice : undefined;
 }
 
 function show(next: Theme) {

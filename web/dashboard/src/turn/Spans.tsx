@@ -1,7 +1,8 @@
 import { useState } from "react";
 import type { TurnSpan } from "../api/types";
 import { CsvButton } from "../csv/CsvButton";
-import { formatNumber, formatValue, percentOf } from "../format/value";
+import { formatValue, percentOf } from "../format/value";
+import { listed, t } from "../language/translate";
 import { Value } from "../stats/Value";
 import { OutcomeBadge } from "../turns/OutcomeBadge";
 import { WaterfallHead, WaterfallRow } from "./WaterfallRow";
@@ -22,16 +23,19 @@ export function Spans(props: { spans: TurnSpan[]; total: number; scale: number }
   return (
     <>
       <h3 className="spans-title">
-        Backend spans{" "}
+        {t("Backend spans")}{" "}
         <span className="note">
           {total > spans.length
-            ? `${formatNumber(spans.length)} of ${formatNumber(total)} are listed, recognised ones first`
-            : `${formatNumber(total)} in all`}
-          {failures > 0 && ` · ${formatNumber(failures)} failed`}
+            ? t("{count} of {total} are listed, recognised ones first", {
+                count: spans.length,
+                total,
+              })
+            : t("{total} in all", { total })}
+          {failures > 0 && ` · ${t("{count} failed", { count: failures })}`}
         </span>
       </h3>
-      <table className="waterfall spans" aria-label="Spans">
-        <WaterfallHead first="Span" last="First output" scale={scale} />
+      <table className="waterfall spans" aria-label={t("Spans")}>
+        <WaterfallHead first={t("Span")} last={t("First output")} scale={scale} />
         <tbody>
           {shown.map((span) => (
             <WaterfallRow
@@ -49,12 +53,14 @@ export function Spans(props: { spans: TurnSpan[]; total: number; scale: number }
           ))}
         </tbody>
       </table>
-      <CsvButton label="Spans of a turn" rows={() => spans.map(spanCells)} />
+      <CsvButton label={t("Spans of a turn")} rows={() => spans.map(spanCells)} />
       <div className="row spread">
         <SpanKey spans={shown} scale={scale} />
         {spans.length > SHOWN_AT_FIRST && (
           <button type="button" className="button" onClick={() => setExpanded(!expanded)}>
-            {expanded ? "Show fewer" : `Show ${formatNumber(spans.length - shown.length)} more`}
+            {expanded
+              ? t("Show fewer")
+              : t("Show {count} more", { count: spans.length - shown.length })}
           </button>
         )}
       </div>
@@ -71,7 +77,7 @@ function SpanName({ span }: { span: TurnSpan }) {
   const details = [service, outcome !== "ok" && http_status && `HTTP ${http_status}`];
   return (
     <div className="span-name" style={{ marginInlineStart: Math.min(depth, DEEPEST_INDENT) * 10 }}>
-      <span className="unseen">Level {depth + 1}: </span>
+      <span className="unseen">{t("Level {depth}", { depth: depth + 1 })}: </span>
       {name} {outcome !== "ok" && <OutcomeBadge outcome={outcome} />}{" "}
       <span className="note">{details.filter(Boolean).join(" · ")}</span>
     </div>
@@ -86,10 +92,11 @@ function SpanBar({ span, scale }: { span: TurnSpan; scale: number }) {
   const onAxis = (time: number) => Math.min(Math.max(time, 0), scale);
   const [from, to] = [onAxis(start), onAxis(start + duration)];
   const outputAt = first_output === undefined ? undefined : start + first_output;
-  const description = [
-    `Starts at ${formatValue(start)}${placed === "estimated" ? ", estimated" : ""}`,
-    ...(outputAt === undefined ? [] : [`first output at ${formatValue(outputAt)}`]),
-  ].join("; ");
+  const description = listed([
+    t("Starts at {time}", { time: formatValue(start) }),
+    placed === "estimated" && t("estimated"),
+    outputAt !== undefined && t("first output at {time}", { time: formatValue(outputAt) }),
+  ]);
   return (
     <div className="span-lane" role="img" aria-label={description} title={description}>
       {start <= scale && (
@@ -109,14 +116,16 @@ function SpanBar({ span, scale }: { span: TurnSpan; scale: number }) {
 function SpanKey({ spans, scale }: { spans: TurnSpan[]; scale: number }) {
   return (
     <ul className="row note span-key">
-      {spans.some(({ first_output }) => first_output !== undefined) && <li>◆ First output</li>}
+      {spans.some(({ first_output }) => first_output !== undefined) && (
+        <li>◆ {t("First output")}</li>
+      )}
       {spans.some(({ placed }) => placed === "estimated") && (
         <li data-placed="estimated">
           <span className="swatch span-bar" />
-          Length measured, start estimated
+          {t("Length measured, start estimated")}
         </li>
       )}
-      {spans.some((span) => runsPast(span, scale)) && <li>› Goes on after the wait</li>}
+      {spans.some((span) => runsPast(span, scale)) && <li>› {t("Goes on after the wait")}</li>}
     </ul>
   );
 }

@@ -1,5 +1,6 @@
 import type { TurnDetail } from "../api/types";
 import { formatValue } from "../format/value";
+import { t } from "../language/translate";
 import { Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
 import { Strip } from "./Strip";
@@ -11,10 +12,10 @@ export function Stream({ turn }: { turn: TurnDetail }) {
   const timeline = timelineOf(turn);
   return (
     <Panel
-      title="How it streamed"
+      title={t("How it streamed")}
       lead={
         timeline &&
-        "Each beat is content arriving. The shaded start is the wait for the first word."
+        t("Each beat is content arriving. The shaded start is the wait for the first word.")
       }
     >
       {timeline ? (
@@ -23,7 +24,7 @@ export function Stream({ turn }: { turn: TurnDetail }) {
           <StripTable timeline={timeline} />
         </>
       ) : (
-        <p className="muted">This turn has no timeline.</p>
+        <p className="muted">{t("This turn has no timeline.")}</p>
       )}
       {slow_script && <SlowScript script={slow_script} />}
     </Panel>
@@ -32,9 +33,9 @@ export function Stream({ turn }: { turn: TurnDetail }) {
 
 function SlowScript({ script }: { script: NonNullable<TurnDetail["slow_script"]> }) {
   const facts = [
-    { name: "function", title: "Function", text: script.function },
-    { name: "source", title: "File", text: script.source },
-    { name: "invoker", title: "Called by", text: script.invoker },
+    { name: "function", title: t("Function"), text: script.function },
+    { name: "source", title: t("File"), text: script.source },
+    { name: "invoker", title: t("Called by"), text: script.invoker },
   ]
     .filter(({ text }) => text)
     .map(({ name, title, text }) => ({
@@ -45,7 +46,9 @@ function SlowScript({ script }: { script: NonNullable<TurnDetail["slow_script"]>
   return (
     <>
       <h3 className="slow-script-title">
-        The script behind the longest frame ran for {formatValue(script.duration)}
+        {t("The script behind the longest frame ran for {time}", {
+          time: formatValue(script.duration),
+        })}
       </h3>
       <Facts facts={facts} />
     </>

@@ -2,7 +2,14 @@ import type { ReactNode } from "react";
 import type { Timeline, TurnDetail } from "../api/types";
 import { DurationAxis } from "../charts/Axis";
 import { formatNumber, formatValue, percentOf } from "../format/value";
-import { longTasksOf, STALL_KINDS, type StreamEvent, stallsOf } from "./streamEvents";
+import { t } from "../language/translate";
+import {
+  describeEvent,
+  longTasksOf,
+  STALL_KINDS,
+  type StreamEvent,
+  stallsOf,
+} from "./streamEvents";
 import { arrivalsPath, frameRatePath, TRACE_HEIGHT } from "./tracePaths";
 import "./Strip.css";
 
@@ -30,14 +37,17 @@ export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDeta
   );
 
   return (
-    <figure className="strip" aria-label="Stream timeline">
+    <figure className="strip" aria-label={t("Stream timeline")}>
       {lane(
-        "Arrivals",
-        `up to ${formatNumber(Math.max(0, ...arrivals))} in ${formatValue(bucket_ms)}`,
+        t("Arrivals"),
+        t("up to {count} in {time}", {
+          count: Math.max(0, ...arrivals),
+          time: formatValue(bucket_ms),
+        }),
         <Trace className="arrivals" path={arrivalsPath(timeline, end)} end={end} />,
       )}
       {lane(
-        "Slowest frame",
+        t("Slowest frame"),
         rangeOf(rates),
         rates.length > 0 && (
           <Trace
@@ -47,8 +57,8 @@ export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDeta
           />
         ),
       )}
-      {lane("Long tasks", countOf(longTasks), <Blocks events={longTasks} end={end} />)}
-      {lane("Stalls", countOf(stalls), <Blocks events={stalls} end={end} />)}
+      {lane(t("Long tasks"), countOf(longTasks), <Blocks events={longTasks} end={end} />)}
+      {lane(t("Stalls"), countOf(stalls), <Blocks events={stalls} end={end} />)}
       <div className="strip-axis">
         <DurationAxis end={end} />
         {Boolean(stalls?.length) && (
@@ -67,14 +77,15 @@ export function Strip({ timeline, marks }: { timeline: Timeline; marks: TurnDeta
 }
 
 function rangeOf(rates: number[]): string {
-  if (rates.length === 0) return "not measured";
+  if (rates.length === 0) return t("not measured");
   const [least, most] = [Math.min(...rates), Math.max(...rates)];
-  return `${least < most ? `${formatNumber(least)} to ` : ""}${formatValue(most, "fps")}`;
+  const to = formatValue(most, "fps");
+  return least < most ? t("{from} to {to}", { from: formatNumber(least), to }) : to;
 }
 
 function countOf(events: StreamEvent[] | undefined): string {
-  if (!events) return "not measured";
-  return events.length === 0 ? "none" : formatNumber(events.length);
+  if (!events) return t("not measured");
+  return events.length === 0 ? t("none") : formatNumber(events.length);
 }
 
 function Trace({ className, path, end }: { className: string; path: string; end: number }) {
@@ -91,12 +102,12 @@ function Trace({ className, path, end }: { className: string; path: string; end:
 }
 
 function Blocks({ events = [], end }: { events?: StreamEvent[]; end: number }) {
-  return events.map(({ start, duration, kind, title }) => (
+  return events.map((event) => (
     <div
-      key={`${kind} ${start}`}
-      className={`strip-block ${kind}`}
-      style={{ left: percentOf(start, end), width: percentOf(duration, end) }}
-      title={`${title}: ${formatValue(duration)} at ${formatValue(start)}`}
+      key={`${event.kind} ${event.start}`}
+      className={`strip-block ${event.kind}`}
+      style={{ left: percentOf(event.start, end), width: percentOf(event.duration, end) }}
+      title={describeEvent(event)}
     />
   ));
 }

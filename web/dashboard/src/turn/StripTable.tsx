@@ -1,8 +1,10 @@
 import type { Timeline } from "../api/types";
 import { DataTable } from "../charts/DataTable";
 import { formatValue } from "../format/value";
+import { t } from "../language/translate";
 import { Value } from "../stats/Value";
-import { longTasksOf, stallsOf } from "./streamEvents";
+import { NumberHeadings } from "../ui/Table";
+import { describeEvent, longTasksOf, stallsOf } from "./streamEvents";
 
 export function StripTable({ timeline }: { timeline: Timeline }) {
   const { start, bucket_ms, arrivals, fps } = timeline;
@@ -13,16 +15,12 @@ export function StripTable({ timeline }: { timeline: Timeline }) {
     time: start + index * bucket_ms,
     count,
     rate: fps?.[index],
-    happenings: events
-      .filter((event) => bucketAt(event.start) === index)
-      .map(
-        (event) => `${event.title}: ${formatValue(event.duration)} at ${formatValue(event.start)}`,
-      ),
+    happenings: events.filter((event) => bucketAt(event.start) === index).map(describeEvent),
   }));
 
   return (
     <DataTable
-      label="Stream timeline by step"
+      label={t("Stream timeline by step")}
       rows={() =>
         rows.map(({ time, count, rate, happenings }) => ({
           after_key_press_ms: time,
@@ -34,14 +32,9 @@ export function StripTable({ timeline }: { timeline: Timeline }) {
     >
       <thead>
         <tr>
-          <th scope="col">After key press</th>
-          <th scope="col" className="number">
-            Arrivals
-          </th>
-          <th scope="col" className="number">
-            Slowest frame
-          </th>
-          <th scope="col">Long tasks and stalls</th>
+          <th scope="col">{t("After key press")}</th>
+          <NumberHeadings titles={[t("Arrivals"), t("Slowest frame")]} />
+          <th scope="col">{t("Long tasks and stalls")}</th>
         </tr>
       </thead>
       <tbody>

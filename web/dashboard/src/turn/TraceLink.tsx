@@ -1,4 +1,5 @@
 import type { Turn } from "../api/types";
+import { t } from "../language/translate";
 
 /** Leads to the same trace in another tool. The collector admits only web addresses. */
 export function TraceLink({ turn, template }: { turn: Turn; template: string | null }) {
@@ -8,7 +9,7 @@ export function TraceLink({ turn, template }: { turn: Turn; template: string | n
   const href = template.replaceAll("{trace_id}", trace_id);
   return (
     <a className="button trace-link" href={href} target="_blank" rel="noreferrer">
-      Open the trace <span aria-hidden="true">↗</span>
+      {t("Open the trace")} <span aria-hidden="true">↗</span>
     </a>
   );
 }

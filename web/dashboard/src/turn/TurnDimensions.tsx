@@ -2,6 +2,7 @@ import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import type { Turn } from "../api/types";
 import { isServerOnly } from "../backend/witnesses";
+import { t } from "../language/translate";
 import { toSource, useScopeLinks } from "../scope/scope";
 import { Value } from "../stats/Value";
 import { type Fact, Facts } from "../ui/Facts";
@@ -48,11 +49,11 @@ export function TurnDimensions({ turn }: { turn: Turn }) {
   return (
     <>
       {ofDevice.length > 0 && (
-        <Panel title="Device and network">
+        <Panel title={t("Device and network")}>
           <Facts facts={ofDevice.map(fact)} />
         </Panel>
       )}
-      <Panel title="About this turn">
+      <Panel title={t("About this turn")}>
         <Facts facts={others.map(fact)} />
       </Panel>
     </>

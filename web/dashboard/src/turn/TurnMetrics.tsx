@@ -4,18 +4,19 @@ import { TurnValue } from "../backend/TurnValue";
 import { isServerOnly } from "../backend/witnesses";
 import { CsvButton } from "../csv/CsvButton";
 import { turnCells } from "../csv/cells";
+import { t } from "../language/translate";
 import { Facts } from "../ui/Facts";
 import { Panel } from "../ui/Panel";
 import { isVoice } from "../voice/waits";
 
 /** Phases and the parts of connecting are in the waterfall. */
 const GROUPS: { group: MetricGroup; title: string; kind?: Kind }[] = [
-  { group: "voice_wait", title: "Silence", kind: "voice" },
-  { group: "wait", title: "Waits", kind: "chat" },
-  { group: "voice_stage", title: "Stages", kind: "voice" },
-  { group: "audio", title: "Audio", kind: "voice" },
-  { group: "smoothness", title: "Smoothness", kind: "chat" },
-  { group: "context", title: "Context" },
+  { group: "voice_wait", title: t("Silence"), kind: "voice" },
+  { group: "wait", title: t("Waits"), kind: "chat" },
+  { group: "voice_stage", title: t("Stages"), kind: "voice" },
+  { group: "audio", title: t("Audio"), kind: "voice" },
+  { group: "smoothness", title: t("Smoothness"), kind: "chat" },
+  { group: "context", title: t("Context") },
 ];
 
 export function TurnMetrics({ turn }: { turn: Turn }) {
@@ -36,7 +37,7 @@ export function TurnMetrics({ turn }: { turn: Turn }) {
   })).filter(({ metrics }) => metrics.length > 0);
   if (groups.length === 0) return null;
   return (
-    <Panel title="All metrics" lead={listsAll && "A dash means not measured."}>
+    <Panel title={t("All metrics")} lead={listsAll && t("A dash means not measured.")}>
       <div className="metric-groups">
         {groups.map(({ title, metrics }) => (
           <div key={title}>
@@ -50,7 +51,7 @@ export function TurnMetrics({ turn }: { turn: Turn }) {
           </div>
         ))}
       </div>
-      <CsvButton label="All metrics of a turn" rows={() => [turnCells(turn)]} />
+      <CsvButton label={t("All metrics of a turn")} rows={() => [turnCells(turn)]} />
     </Panel>
   );
 }

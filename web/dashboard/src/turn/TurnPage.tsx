@@ -7,13 +7,15 @@ import { SourceContext } from "../csv/source";
 import { TurnVerdicts } from "../diagnosis/TurnVerdicts";
 import type { Verdicts } from "../diagnosis/types";
 import { formatMoment } from "../format/time";
+import { t } from "../language/translate";
 import { SimulatedNotice } from "../scope/SimulatedNotice";
 import { toSource, useScopeLinks } from "../scope/scope";
 import { useSessionLink } from "../session/link";
+import { NotStored } from "../turns/NotStored";
 import { OutcomeBadge } from "../turns/OutcomeBadge";
 import { describeSetting } from "../turns/setting";
-import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
+import { PageTitle } from "../ui/PageTitle";
 import { isVoice } from "../voice/waits";
 import { Dropped } from "./Dropped";
 import { Stream } from "./Stream";
@@ -26,15 +28,11 @@ import "./TurnPage.css";
 
 export function TurnPage({ id, traceUrl }: { id: string; traceUrl: string | null }) {
   const query = useTurn(id);
-  const { page } = useScopeLinks();
   return (
     <>
-      <title>Turn · Tokenglass</title>
-      {hasStatus(query.error, 404) ? (
-        <Empty title="There is no such turn">
-          <p className="muted">It may have been deleted, or it may not have arrived yet.</p>
-          <Link href={page("/turns")}>See all turns</Link>
-        </Empty>
+      <PageTitle title={t("Turn")} />
+      {hasStatus(query.error, 404) || hasStatus(query.error, 400) ? (
+        <NotStored title={t("There is no such turn")} />
       ) : (
         <Loaded query={query} height={480}>
           {(turn) => (
@@ -58,15 +56,15 @@ function Details({ turn, traceUrl }: { turn: TurnDetail & Verdicts; traceUrl: st
       <div className="turn-head">
         <p className="note">
           <Link href={page("/turns", { source }, { kind: isVoice(turn) ? "voice" : undefined })}>
-            All turns
+            {t("All turns")}
           </Link>{" "}
           / <code>{turn.id}</code>
         </p>
         <div className="row turn-name">
-          <h1>Turn at {formatMoment(turn.started_at)}</h1>
+          <h1>{t("Turn at {time}", { time: formatMoment(turn.started_at) })}</h1>
           <OutcomeBadge outcome={turn.outcome} />
           <p className="muted">{describeSetting(turn)}</p>
-          {turn.dimensions.session && <Link href={sessionOf(turn)}>Whole session</Link>}
+          {turn.dimensions.session && <Link href={sessionOf(turn)}>{t("Whole session")}</Link>}
           <TraceLink turn={turn} template={traceUrl} />
         </div>
       </div>

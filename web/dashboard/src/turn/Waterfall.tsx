@@ -3,6 +3,7 @@ import type { Phase, TurnDetail } from "../api/types";
 import { TurnValue } from "../backend/TurnValue";
 import { CsvButton } from "../csv/CsvButton";
 import { formatValue, percentOf } from "../format/value";
+import { t } from "../language/translate";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseName } from "../phases/PhaseName";
 import { allPhases, phaseFill, phasesOf, sumOf } from "../phases/phases";
@@ -57,8 +58,8 @@ export function Waterfall({ turn, totalMetric, scale }: Props) {
 
   return (
     <>
-      <table className="waterfall" aria-label="Phases">
-        <WaterfallHead first="Phase" last="Share" scale={scale} />
+      <table className="waterfall" aria-label={t("Phases")}>
+        <WaterfallHead first={t("Phase")} last={t("Share")} scale={scale} />
         <tbody>
           {endToEnd(phases, 0).flatMap(({ name, value, start }) => [
             <WaterfallRow
@@ -103,7 +104,7 @@ export function Waterfall({ turn, totalMetric, scale }: Props) {
           )}
         </tfoot>
       </table>
-      <CsvButton label="Phases of a turn" rows={rows} />
+      <CsvButton label={t("Phases of a turn")} rows={rows} />
     </>
   );
 }

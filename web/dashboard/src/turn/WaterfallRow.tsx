@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { DurationAxis } from "../charts/Axis";
+import { t } from "../language/translate";
 
 // Phases and spans are two tables of these parts, so their time axes line up.
 
@@ -11,7 +12,7 @@ export function WaterfallHead(props: { first: string; last: string; scale: numbe
         <th scope="col">{first}</th>
         <td className="waterfall-track">{scale > 0 && <DurationAxis end={scale} />}</td>
         <th scope="col" className="number waterfall-time">
-          Time
+          {t("Duration")}
         </th>
         <th scope="col" className="number waterfall-aside wide-only">
           {last}

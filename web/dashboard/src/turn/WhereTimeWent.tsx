@@ -4,6 +4,7 @@ import type { TurnDetail } from "../api/types";
 import { isOnFirstChunk } from "../backend/basis";
 import { FirstChunkNote } from "../backend/FirstChunk";
 import { isServerOnly } from "../backend/witnesses";
+import { listed, rich, t } from "../language/translate";
 import { isRemainder, phasesOf, sumOf } from "../phases/phases";
 import { ScriptTagHint } from "../setup/ScriptTagHint";
 import { ServerTimingHint } from "../setup/ServerTimingHint";
@@ -15,8 +16,8 @@ import { Spans } from "./Spans";
 import { Waterfall } from "./Waterfall";
 
 const EXTENTS = [
-  { name: "wait", title: "Show the wait" },
-  { name: "whole", title: "Show whole spans" },
+  { name: "wait", title: t("Show the wait") },
+  { name: "whole", title: t("Show whole spans") },
 ];
 
 /** A turn's phases, and under them its spans, on one time axis. */
@@ -42,22 +43,25 @@ export function WhereTimeWent({ turn }: { turn: TurnDetail }) {
 
   return (
     <Panel
-      title="Where the time went"
+      title={t("Where the time went")}
       lead={total.meaning}
       controls={
         hasChoice && (
-          <Select label="Time axis" value={extent} options={EXTENTS} onChange={setExtent} />
+          <Select label={t("Time axis")} value={extent} options={EXTENTS} onChange={setExtent} />
         )
       }
     >
       <Waterfall turn={turn} totalMetric={total.name} scale={scale} />
       {!serverOnly && unmeasured.length > 0 && (
-        <p className="note">Not measured: {unmeasured.map(({ title }) => title).join(", ")}.</p>
+        <p className="note">
+          {t("Not measured: {phases}.", { phases: listed(unmeasured.map(({ title }) => title)) })}
+        </p>
       )}
       {isOnFirstChunk(turn) && (
-        <FirstChunkNote subject="† Timed">
-          For an exact figure, set <code>llm.first_token_ms</code> on the call's span, or put the
-          tap before the model.
+        <FirstChunkNote>
+          {rich(
+            "For an exact figure, set `llm.first_token_ms` on the call's span, or put the tap before the model.",
+          )}
         </FirstChunkNote>
       )}
       {spans.length > 0 && (

@@ -1,4 +1,6 @@
 import type { Timeline, TurnDetail } from "../api/types";
+import { formatValue } from "../format/value";
+import { t } from "../language/translate";
 
 export interface StreamEvent {
   start: number;
@@ -9,9 +11,17 @@ export interface StreamEvent {
 }
 
 export const STALL_KINDS = {
-  network: { kind: "network-stall", title: "Network stall" },
-  main_thread: { kind: "main-thread-stall", title: "Main-thread stall" },
+  network: { kind: "network-stall", title: t("Network stall") },
+  main_thread: { kind: "main-thread-stall", title: t("Main-thread stall") },
 };
+
+export function describeEvent({ title, start, duration }: StreamEvent): string {
+  return t("{title}: {duration} at {start}", {
+    title,
+    duration: formatValue(duration),
+    start: formatValue(start),
+  });
+}
 
 /** A timeline may leave out an empty list. The metrics tell "none" from "not measured". */
 export function timelineOf({ timeline, metrics }: TurnDetail): Timeline | undefined {
@@ -30,7 +40,7 @@ export function longTasksOf({ long_tasks }: Timeline): StreamEvent[] | undefined
     start,
     duration,
     kind: "long-task",
-    title: "Long task",
+    title: t("Long task"),
   }));
 }
 

@@ -1,11 +1,15 @@
 import type { Outcome } from "../api/types";
 import { OUTCOME_TITLES } from "../stats/outcomes";
-import "./OutcomeBadge.css";
+import { Badge, type Tone } from "../ui/Badge";
+
+const TONES: Record<Outcome, Tone> = {
+  ok: "plain",
+  error: "bad",
+  truncated: "bad",
+  cancelled: "caution",
+  interrupted: "caution",
+};
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
-  return (
-    <span className="outcome" data-outcome={outcome}>
-      {OUTCOME_TITLES[outcome]}
-    </span>
-  );
+  return <Badge tone={TONES[outcome]}>{OUTCOME_TITLES[outcome]}</Badge>;
 }

@@ -1,7 +1,7 @@
 import { navigate, useAddress } from "../address/address";
-import { formatNumber, formatTurns } from "../format/value";
-
-export const PAGE_SIZE = 50;
+import { formatTurns } from "../format/value";
+import { t } from "../language/translate";
+import { PAGE_SIZE } from "./listing";
 
 export function Pager({ offset, total }: { offset: number; total: number }) {
   const { hrefWith } = useAddress();
@@ -14,11 +14,11 @@ export function Pager({ offset, total }: { offset: number; total: number }) {
   }
 
   return (
-    <nav className="row spread" aria-label="Pages of turns">
+    <nav className="row spread" aria-label={t("Pages of turns")}>
       <p className="note" role="status">
         {offset < total
-          ? `${formatNumber(offset + 1)} to ${formatNumber(end)} of ${formatTurns(total)}`
-          : `Past the last of ${formatTurns(total)}`}
+          ? t("{from} to {to} of {turns}", { from: offset + 1, to: end, turns: formatTurns(total) })
+          : t("Past the last of {turns}", { turns: formatTurns(total) })}
       </p>
       <div className="row">
         <button
@@ -27,7 +27,7 @@ export function Pager({ offset, total }: { offset: number; total: number }) {
           disabled={offset === 0}
           onClick={() => turnTo(Math.min(offset - PAGE_SIZE, lastPage))}
         >
-          Previous
+          {t("Previous")}
         </button>
         <button
           type="button"
@@ -35,7 +35,7 @@ export function Pager({ offset, total }: { offset: number; total: number }) {
           disabled={end === total}
           onClick={() => turnTo(end)}
         >
-          Next
+          {t("Next")}
         </button>
       </div>
     </nav>

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { navigate, useAddress } from "../address/address";
+import { t } from "../language/translate";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -24,8 +25,8 @@ export function SearchBox() {
     <input
       className="field turns-search"
       type="search"
-      aria-label="Search turns"
-      placeholder="Search by session, user, trace or turn id"
+      aria-label={t("Search turns")}
+      placeholder={t("Search by session, user, trace or turn id")}
       spellCheck={false}
       value={draft ?? searched}
       onChange={(event) => setDraft(event.target.value)}

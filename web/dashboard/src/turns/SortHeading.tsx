@@ -1,13 +1,6 @@
 import { useAddress } from "../address/address";
 import { Link } from "../address/Link";
-
-export function useSorting() {
-  const { params } = useAddress();
-  return {
-    sort: params.get("sort") || "started_at",
-    order: params.get("order") === "asc" ? "asc" : "desc",
-  };
-}
+import { useSorting } from "./listing";
 
 interface Props {
   name: string;

@@ -3,19 +3,22 @@ import { Link } from "../address/Link";
 import { useTurns } from "../api/queries";
 import type { Kind } from "../api/types";
 import { isServerOnly, pageTurns, useWitnesses } from "../backend/witnesses";
+import { t } from "../language/translate";
 import { useCountOfKind } from "../scope/kinds";
 import { NoMatches } from "../scope/NoMatches";
 import { KindContext } from "../scope/narrowing";
 import { Loaded } from "../ui/Loaded";
-import { PAGE_SIZE, Pager } from "./Pager";
+import { PageTitle } from "../ui/PageTitle";
+import { PAGE_SIZE, useOffset } from "./listing";
+import { Pager } from "./Pager";
 import { SearchBox } from "./SearchBox";
-import { useSorting } from "./SortHeading";
+
 import { TurnsTable } from "./TurnsTable";
 import "./turns.css";
 
 const KINDS = [
-  { kind: "chat", title: "Chat" },
-  { kind: "voice", title: "Voice" },
+  { kind: "chat", title: t("Chat") },
+  { kind: "voice", title: t("Voice") },
 ];
 
 export function TurnsPage() {
@@ -27,10 +30,10 @@ export function TurnsPage() {
   const kind = voice !== 0 && (asked || (chat === 0 && voice !== undefined)) ? "voice" : "chat";
   return (
     <div className="panel">
-      <title>Turns · Tokenglass</title>
+      <PageTitle title={t("Turns")} />
       <div className="row spread">
         <div className="row">
-          <h1 className="turns-title">Turns</h1>
+          <h1 className="turns-title">{t("Turns")}</h1>
           {chat !== 0 && (voice ?? 0) > 0 && <KindSwitch current={kind} />}
         </div>
         <SearchBox />
@@ -47,7 +50,7 @@ function KindSwitch({ current }: { current: Kind }) {
   const { hrefWith } = useAddress();
   const unsorted = { sort: undefined, order: undefined, offset: undefined };
   return (
-    <nav className="choices" aria-label="Kind">
+    <nav className="choices" aria-label={t("Kind")}>
       {KINDS.map(({ kind, title }) => (
         <Link
           key={kind}
@@ -63,8 +66,7 @@ function KindSwitch({ current }: { current: Kind }) {
 }
 
 function List({ q }: { q?: string }) {
-  const { params } = useAddress();
-  const offset = Math.max(Number.parseInt(params.get("offset") ?? "", 10) || 0, 0);
+  const offset = useOffset();
   const list = useTurns({ ...useSorting(), q, offset, limit: PAGE_SIZE });
   const { witnesses } = useWitnesses();
   return (
@@ -81,8 +83,9 @@ function List({ q }: { q?: string }) {
             <Pager offset={offset} total={total} />
             {witnesses && witnesses.server > 0 && pageTurns(witnesses) > 0 && (
               <p className="note">
-                A wait whose two halves did not join is listed twice: as the page's turn, and as
-                server only. The overview counts it once.
+                {t(
+                  "A wait whose two halves did not join is listed twice: as the page's turn, and as server only. The overview counts it once.",
+                )}
               </p>
             )}
           </>

@@ -8,13 +8,16 @@ import { isServerOnly } from "../backend/witnesses";
 import { CsvButton } from "../csv/CsvButton";
 import { turnCells } from "../csv/cells";
 import { formatMoment } from "../format/time";
+import { t } from "../language/translate";
 import { PhaseBar } from "../phases/PhaseBar";
 import { PhaseKey } from "../phases/PhaseKey";
 import { allPhases, phasesOf, sumOf } from "../phases/phases";
 import { useScopeLinks } from "../scope/scope";
+import { Table } from "../ui/Table";
 import { AGENTS_WAITS, isVoice, PERSONS_WAITS, VOICE_WAITS } from "../voice/waits";
+import { useSorting } from "./listing";
 import { OutcomeBadge } from "./OutcomeBadge";
-import { SortHeading, useSorting } from "./SortHeading";
+import { SortHeading } from "./SortHeading";
 import { describeSetting } from "./setting";
 
 const PAGE_METRICS = ["ttft.server", "total", "long_task.max", "jank.ratio"];
@@ -59,59 +62,57 @@ export function TurnsTable({ turns, fromPages }: { turns: Turn[]; fromPages: boo
     <>
       <PhaseKey turns={turns} />
       {turns.some((turn) => BASIS_METRICS.some((name) => restsOnFirstChunk(turn, name))) && (
-        <FirstChunkNote subject="† Timed" />
+        <FirstChunkNote />
       )}
-      <div className="scrolls">
-        <table className="ruled turns" aria-label="Turns">
-          <thead>
-            <tr>
-              <SortHeading name="started_at" title="Started" />
-              <SortHeading {...catalogue.metric(lead)} className="number" />
-              <th scope="col">Phases</th>
-              <th scope="col">Outcome</th>
-              {others.map((metric) => (
-                <SortHeading key={metric.name} {...metric} className="number" />
-              ))}
-              <th scope="col" className="turn-setting">
-                Setting
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ turn, phases }) => (
-              <tr key={turn.id} data-turn={turn.id}>
-                <th scope="row" className="turn-started">
-                  <Link href={page(`/turns/${turn.id}`)}>{formatMoment(turn.started_at)}</Link>
-                </th>
-                <td className="number">
-                  {fromPages && isServerOnly(turn) ? (
-                    <span className="note">server only</span>
-                  ) : (
-                    <strong>
-                      <TurnValue turn={turn} metric={lead} />
-                    </strong>
-                  )}
-                </td>
-                <td className="turn-phases">
-                  <PhaseBar phases={phases} scale={scale} />
-                </td>
-                <td>
-                  <OutcomeBadge outcome={turn.outcome} />
-                </td>
-                {others.map(({ name }) => (
-                  <td key={name} className="number">
-                    <TurnValue turn={turn} metric={name} />
-                  </td>
-                ))}
-                <td className="turn-setting muted" title={describeSetting(turn)}>
-                  {describeSetting(turn)}
-                </td>
-              </tr>
+      <Table label={t("Turns")} className="turns">
+        <thead>
+          <tr>
+            <SortHeading name="started_at" title={t("Started")} />
+            <SortHeading {...catalogue.metric(lead)} className="number" />
+            <th scope="col">{t("Phases")}</th>
+            <th scope="col">{t("Outcome")}</th>
+            {others.map((metric) => (
+              <SortHeading key={metric.name} {...metric} className="number" />
             ))}
-          </tbody>
-        </table>
-      </div>
-      <CsvButton label="Turns" rows={() => turns.map(turnCells)} />
+            <th scope="col" className="turn-setting">
+              {t("Setting")}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ turn, phases }) => (
+            <tr key={turn.id} data-turn={turn.id}>
+              <th scope="row" className="turn-started">
+                <Link href={page(`/turns/${turn.id}`)}>{formatMoment(turn.started_at)}</Link>
+              </th>
+              <td className="number">
+                {fromPages && isServerOnly(turn) ? (
+                  <span className="note">{t("server only")}</span>
+                ) : (
+                  <strong>
+                    <TurnValue turn={turn} metric={lead} />
+                  </strong>
+                )}
+              </td>
+              <td className="turn-phases">
+                <PhaseBar phases={phases} scale={scale} />
+              </td>
+              <td>
+                <OutcomeBadge outcome={turn.outcome} />
+              </td>
+              {others.map(({ name }) => (
+                <td key={name} className="number">
+                  <TurnValue turn={turn} metric={name} />
+                </td>
+              ))}
+              <td className="turn-setting muted" title={describeSetting(turn)}>
+                {describeSetting(turn)}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+      <CsvButton label={t("Turns")} rows={() => turns.map(turnCells)} />
     </>
   );
 }

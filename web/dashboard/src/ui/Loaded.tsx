@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { ErrorNotice } from "./ErrorNotice";
+import { type ReactNode, use } from "react";
+import { t } from "../language/translate";
+import { OfflineContext, QueryError } from "./ErrorNotice";
 import "./Loaded.css";
 
 interface Props<T> {
@@ -12,16 +13,17 @@ interface Props<T> {
 
 /** A query's answer or its error. The previous answer stays, dimmed, until the next one comes. */
 export function Loaded<T>({ query, height = 160, children }: Props<T>) {
-  if (query.isPending) {
+  const isOffline = use(OfflineContext);
+  if (query.isPending || (isOffline && query.data === undefined)) {
     return (
       <div className="loading" style={{ height }} aria-busy="true">
-        <span className="unseen">Loading</span>
+        <span className="unseen">{t("Loading")}</span>
       </div>
     );
   }
   return (
     <div className="loaded" aria-busy={query.isPlaceholderData}>
-      {query.error && <ErrorNotice error={query.error} />}
+      <QueryError error={query.error} />
       {query.data !== undefined && children(query.data)}
     </div>
   );

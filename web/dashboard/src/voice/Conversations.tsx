@@ -2,6 +2,7 @@ import { Link } from "../address/Link";
 import { useTurns } from "../api/queries";
 import type { Turn } from "../api/types";
 import { formatMoment } from "../format/time";
+import { t } from "../language/translate";
 import { useSessionLink } from "../session/link";
 import { describeSetting } from "../turns/setting";
 import { Loaded } from "../ui/Loaded";
@@ -14,7 +15,7 @@ const MOST_SHOWN = 8;
 export function Conversations() {
   const sessionOf = useSessionLink();
   return (
-    <Panel title="Latest conversations" lead="Open one to see its turns on one timeline.">
+    <Panel title={t("Latest conversations")} lead={t("Open one to see its turns on one timeline.")}>
       <Loaded query={useTurns({ limit: TURNS_READ })}>
         {({ turns }) => (
           <ul className="conversations">

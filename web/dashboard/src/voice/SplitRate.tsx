@@ -1,6 +1,7 @@
 import { Link } from "../address/Link";
 import { useSummary } from "../api/queries";
-import { formatNumber, formatTurns } from "../format/value";
+import { formatPart } from "../format/value";
+import { GAP, t } from "../language/translate";
 import { narrowed } from "../scope/narrowing";
 import { useScope, useScopeLinks } from "../scope/scope";
 import { Value } from "../stats/Value";
@@ -12,8 +13,8 @@ export function SplitRate() {
   const { page } = useScopeLinks();
   const splitTurns = page("/turns", { filters: narrowed(filters, ["split:true"]) });
   return (
-    <section className="split-rate" aria-label="Split rate">
-      <h3>Split rate</h3>
+    <section className="split-rate" aria-label={t("Split rate")}>
+      <h3>{t("Split rate")}</h3>
       <Loaded query={useSummary({ metric: "vad.split_rate" })} height={80}>
         {({ groups: [stats] }) => {
           const split = Math.round((stats?.mean ?? 0) * (stats?.count ?? 0));
@@ -24,21 +25,25 @@ export function SplitRate() {
               </p>
               {stats?.count ? (
                 <p className="note">
-                  In {formatNumber(split)} of {formatTurns(stats.count)}, the agent took its turn
-                  and the speaker went on. {split > 0 && <Link href={splitTurns}>See them</Link>}
+                  {t("In {share}, the agent took its turn and the speaker went on.", {
+                    share: formatPart(split, stats.count),
+                  })}
+                  {GAP}
+                  {split > 0 && <Link href={splitTurns}>{t("See them")}</Link>}
                 </p>
               ) : (
-                <p className="note">No span here says whether the speaker went on.</p>
+                <p className="note">{t("No span here says whether the speaker went on.")}</p>
               )}
             </>
           );
         }}
       </Loaded>
-      <p className="note">A shorter wait is no gain if this rises with it.</p>
+      <p className="note">{t("A shorter wait is no gain if this rises with it.")}</p>
       {filters.length > 0 && (
         <p className="note few-note">
-          Only the agent reports most split turns, so a filter on what only the page knows, such as
-          the browser, hides them.
+          {t(
+            "Only the agent reports most split turns, so a filter on what only the page knows, such as the browser, hides them.",
+          )}
         </p>
       )}
     </section>

@@ -9,13 +9,15 @@ import type { Budget } from "../budgets/types";
 import { CsvButton } from "../csv/CsvButton";
 import { statsCells } from "../csv/cells";
 import { formatNumber, formatValue, percentOf } from "../format/value";
+import { t } from "../language/translate";
 import { FewTurnsNote } from "../stats/FewTurnsNote";
 import { PercentileValue } from "../stats/PercentileValue";
 import { P50, P99 } from "../stats/percentiles";
 import { Value } from "../stats/Value";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { QueryError } from "../ui/ErrorNotice";
 import { Loaded } from "../ui/Loaded";
 import { Panel } from "../ui/Panel";
+import { NumberHeadings, Table } from "../ui/Table";
 import { SplitRate } from "./SplitRate";
 import { VOICE_WAITS } from "./waits";
 
@@ -48,10 +50,10 @@ export function Stages() {
   const budgets = useBudgets({ preset: "voice" });
   return (
     <Panel
-      title="Stages"
-      lead="Each against its default budget. Stages overlap, so they do not add up."
+      title={t("Stages")}
+      lead={t("Each against its default budget. Stages overlap, so they do not add up.")}
     >
-      {budgets.error && <ErrorNotice error={budgets.error} />}
+      <QueryError error={budgets.error} />
       <Loaded query={summaries} height={380}>
         {(all) => {
           const stages = all.flatMap(({ metric, groups: [stats] }): Stage[] => {
@@ -80,32 +82,26 @@ function StageTable({ stages }: { stages: Stage[] }) {
     }));
   return (
     <div className="loaded">
-      <div className="scrolls">
-        <table className="ruled stages" aria-label="Stages">
-          <thead>
-            <tr>
-              <th scope="col">Stage</th>
-              <td className="wide-only" />
-              {["P50", "P99", "P99 budget"].map((title) => (
-                <th key={title} scope="col" className="number">
-                  {title}
-                </th>
-              ))}
-              <th scope="col">State</th>
-              <th scope="col" className="number wide-only">
-                Measured
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {stages.map((stage) => (
-              <StageRow key={stage.metric.name} {...stage} />
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table label={t("Stages")} className="stages">
+        <thead>
+          <tr>
+            <th scope="col">{t("Stage")}</th>
+            <td className="wide-only" />
+            <NumberHeadings titles={[P50.title, P99.title, t("P99 budget")]} />
+            <th scope="col">{t("State")}</th>
+            <th scope="col" className="number wide-only">
+              {t("Measured")}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {stages.map((stage) => (
+            <StageRow key={stage.metric.name} {...stage} />
+          ))}
+        </tbody>
+      </Table>
       <FewTurnsNote stats={stages.map(({ stats }) => stats)} percentiles={[P99]} />
-      <CsvButton label="Stages" rows={rows} />
+      <CsvButton label={t("Stages")} rows={rows} />
     </div>
   );
 }
@@ -138,7 +134,11 @@ function Reach({ stats, limit }: { stats: Stats; limit: number }) {
   const scale = limit / BUDGET_AT;
   const share = stats.p99 === null ? undefined : formatValue(stats.p99 / limit, "ratio");
   return (
-    <div className="reach" aria-hidden="true" title={share && `P99 is ${share} of the budget`}>
+    <div
+      className="reach"
+      aria-hidden="true"
+      title={share && t("P99 is {share} of the budget", { share })}
+    >
       {[P99, P50].map(({ key }) => (
         <span
           key={key}

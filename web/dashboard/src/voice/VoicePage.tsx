@@ -3,14 +3,16 @@ import { useCatalogue } from "../api/catalogue";
 import { useSummaries } from "../api/queries";
 import { FeltSlow } from "../diagnosis/FeltSlow";
 import { Findings } from "../diagnosis/Findings";
+import { t } from "../language/translate";
 import { Breakdown } from "../overview/Breakdown";
-import { Charts } from "../overview/OverviewPage";
+import { Charts } from "../overview/Charts";
 import { WhereTimeGoes } from "../overview/WhereTimeGoes";
 import { useIsKindAllowed } from "../scope/kinds";
 import { NoMatches } from "../scope/NoMatches";
 import { KindContext } from "../scope/narrowing";
 import { useScope } from "../scope/scope";
-import { ErrorNotice } from "../ui/ErrorNotice";
+import { QueryError } from "../ui/ErrorNotice";
+import { PageTitle } from "../ui/PageTitle";
 import { Conversations } from "./Conversations";
 import { NoVoice } from "./NoVoice";
 import { Stages } from "./Stages";
@@ -21,8 +23,7 @@ import "./voice.css";
 export function VoicePage() {
   return (
     <KindContext value="voice">
-      <title>Voice · Tokenglass</title>
-      <h1 className="unseen">Voice</h1>
+      <PageTitle title={t("Voice")} asHeading />
       {useIsKindAllowed("voice") ? <Panels /> : <NoMatches />}
     </KindContext>
   );
@@ -35,7 +36,7 @@ function Panels() {
   const { data: summaries, error } = useSummaries(VOICE_WAITS);
 
   // A bad range or filter would fail every panel alike, so say it once.
-  if (!summaries) return error && <ErrorNotice error={error} />;
+  if (!summaries) return <QueryError error={error} />;
   if (!summaries.some(({ groups }) => groups[0]?.turns)) {
     return filters.length > 0 ? <NoMatches /> : <NoVoice />;
   }

@@ -1,4 +1,7 @@
 import { useEffect, useRef, useState } from "react";
+import { t } from "../language/translate";
+
+import "./Snippet.css";
 
 const FEEDBACK_MS = 2000;
 
@@ -15,11 +18,11 @@ export function Snippet({ name, code }: { name: string; code: string }) {
   async function copy() {
     try {
       await navigator.clipboard.writeText(code);
-      setFeedback("Copied");
+      setFeedback(t("Copied"));
     } catch {
       // A page on plain HTTP has no clipboard, so leave the text ready for the keyboard.
       if (text.current) getSelection()?.selectAllChildren(text.current);
-      setFeedback("Selected");
+      setFeedback(t("Selected"));
     }
   }
 
@@ -29,7 +32,7 @@ export function Snippet({ name, code }: { name: string; code: string }) {
         <code ref={text}>{code}</code>
       </pre>
       <button type="button" className="button" onClick={copy} aria-live="polite">
-        {feedback || "Copy"}
+        {feedback || t("Copy")}
         <span className="unseen"> {name}</span>
       </button>
     </div>

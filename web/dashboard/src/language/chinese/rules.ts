@@ -1,0 +1,77 @@
+// The diagnosis's causes and rules, as crates/analysis/src/diagnosis names them.
+
+export const REMEDIES: Record<string, string> = {
+  queueing: "扩容，或在该模型变慢期间把调用切到备用模型。",
+  cache_miss: "让提示词的开头在各轮之间保持不变，把会变化的内容放到最后。",
+  long_prompt: "裁剪或总结历史对话，并减少检索的段落数。",
+  rate_limit: "提高配额，或改用备用模型，而不是等待重试。",
+  slow_tool: "尽早并行发起查询，并为每个查询设置超时。",
+  long_reasoning: "降低推理强度，或在流式输出时展示推理过程。",
+  slow_asr: "把音频流式发送给识别服务，并在中间结果稳定后就启动模型。",
+  split_utterance: "句子还没说完时，让端点检测多等一会儿。",
+  serial_tts: "模型还在生成时，就把第一个分句送去合成。",
+  slow_tts: "使用流式合成，并保持长连接。",
+  weak_network: "就近为这些用户提供服务，并为他们保持一条长连接。",
+  slow_handshake: "启用 TLS 会话恢复，并在用户发送之前建立连接。",
+  proxy_buffering: "在沿途的每个代理上关闭对该流的缓冲和压缩。",
+  gc_pause: "调优垃圾回收器，或减少进程中长期存活的对象。",
+  cold_start: "保持一个已预热的实例，并在首个请求之前加载好模型和客户端。",
+  client_input: "先发出请求，把事件处理函数的其他工作放到下一次绘制之后。",
+  client_render: "每帧最多渲染一次，并且只渲染发生变化的块。",
+  unexplained: "补上判定中指出的埋点。",
+};
+
+/** What the time comes from, and a remedy where the rule has one of its own. */
+export const RULES: Record<string, [subject: string, remedy?: string]> = {
+  paused: ["垃圾回收停顿"],
+  cold_start: ["冷启动"],
+  retried: ["模型调用被拒后的重试"],
+  tools: ["工具调用和检索"],
+  queue: ["排队"],
+  hidden_queue: ["模型厂商一侧的排队（推测）"],
+  cache_miss: ["提示词缓存未命中"],
+  long_prompt: ["过长的提示词"],
+  reasoning: ["回答之前的推理"],
+  recognition: ["语音识别"],
+  split: ["被中途截断的话语"],
+  chunking: ["语音合成等待模型的文本"],
+  synthesis: ["语音合成"],
+  bad_network: ["弱网"],
+  weak_network: ["弱网"],
+  tls: ["TLS 握手"],
+  dns: ["DNS 查询", "在用户发送之前解析域名，并延长其记录的有效期。"],
+  set_up: [
+    "重定向、预检请求或浏览器排队",
+    "直接请求最终的 URL，让浏览器缓存 CORS 预检，并使用 HTTP/2。",
+  ],
+  clumps: ["到达页面途中的缓冲"],
+  input: ["页面在发送之前的处理"],
+  render: ["页面渲染"],
+  playout: ["页面的音频播放", "使用较短的缓冲，每个音频块一到就播放。"],
+  no_backend: [
+    "缺少后端数据、无法解释的等待",
+    "发送 Server-Timing，或发送记录了首个输出时间的 span；已有 span 的轮次，请查看哪个 span 一直没有返回。",
+  ],
+  no_usage: [
+    "模型自身，而提示词长度未知",
+    "上报该调用的输入和缓存 token 数；如果厂商给出排队时间，也一并上报。",
+  ],
+  slow_engine: ["引擎对普通提示词的预填充", "查看引擎当时的批大小和负载，并发送 gc span。"],
+  no_round_trip: [
+    "传输途中，但没有弱网的迹象",
+    "让后端前面的网关发送 span，并通过 Timing-Allow-Origin 或 ping 测出往返时间。",
+  ],
+  endpointing: [
+    "端点检测的等待",
+    "检查端点检测的静音时长设置，并上报 audio.upstream.rtt_ms 和 audio.packet_loss。",
+  ],
+  no_span: ["智能体中没有 span 覆盖的部分", "为各环节之间的每一步加上 span，并发送 gc span。"],
+  no_mark: [
+    "缺少时间点的区间",
+    "用 data-reply 指定回复所在的元素，或通过 startTurn() 给出每个时间点。",
+  ],
+  no_feedback: ["页面在等待期间没有任何显示", "用户一发送，就绘制回显或占位内容。"],
+  slow_stream: ["后端的流过慢或过长", "把 tap 放在模型前面，看看这些间隔是否在那里就已存在。"],
+  clockwork: ["周期性出现的停顿", "发送 gc span，并查找以此周期运行的任务。"],
+  nothing_slow: ["未测量的部分", "检查本轮是否覆盖了从按键到回复元素的整段等待。"],
+};

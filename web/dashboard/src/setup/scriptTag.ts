@@ -1,0 +1,1 @@
+export const SCRIPT_TAG = `<script src="${location.origin}/tokenglass.js" data-app="my-app"></script>`;
