@@ -52,3 +52,27 @@ test("with tokens, it asks for one first", async ({ page }) => {
   await page.keyboard.press("Enter");
   await expect(page.getByText("Waiting for the first turn")).toBeVisible();
 });
+
+test("a collector that is down is reported once, and the page catches up", async ({ page }) => {
+  own = await startCollector();
+  await sendTurn(own, { app: "shop" });
+  await page.goto(`${own.url}/turns`);
+  await expect(page.locator("tr[data-turn]")).toBeVisible({ timeout: 15_000 });
+
+  await page.route("**/api/**", (route) => route.abort());
+  await page.getByRole("link", { name: "Budgets" }).click();
+  await expect(page.getByRole("alert")).toHaveText(["The collector cannot be reached."]);
+  await page.unrouteAll();
+  await expect(page.locator('[data-budget="ttft.visible"]')).toBeVisible({ timeout: 15_000 });
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a mistyped source shows nobody else's turns, and offers a way on", async ({ page }) => {
+  own = await startCollector();
+  await sendTurn(own, { app: "shop" });
+  await page.goto(`${own.url}/turns?where=source:simulatd&where=app:shop`);
+  await expect(page.getByText("where=source:simulatd names no")).toBeVisible({ timeout: 15_000 });
+  await page.getByRole("link", { name: "Leave it out" }).press("Enter");
+  await expect(page).toHaveURL(`${own.url}/turns?where=app:shop`);
+  await expect(page.locator("tr[data-turn]")).toBeVisible({ timeout: 15_000 });
+});

@@ -2,7 +2,7 @@ import { Link } from "../address/Link";
 import { useCatalogue } from "../api/catalogue";
 import { SEVERITIES } from "../budgets/format";
 import { formatMoment, formatSpan } from "../format/time";
-import { GAP, listed, sentences, t } from "../language/translate";
+import { listed, sentences, t } from "../language/translate";
 import { wording } from "../language/wording";
 import { Badge } from "../ui/Badge";
 import { isOpen, sourceOf } from "./queries";
@@ -31,9 +31,7 @@ export function IncidentItem({ incident }: { incident: Incident }) {
       </div>
       {finding && (
         <p>
-          {finding.summary}
-          {GAP}
-          <span className="muted">{finding.remedy}</span>
+          {finding.summary} <span className="muted">{finding.remedy}</span>
         </p>
       )}
       <ul className="note">

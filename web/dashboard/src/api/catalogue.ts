@@ -9,6 +9,7 @@ export function titlesOf(catalogue: Catalogue) {
   const metrics = catalogue.metrics.map((metric) => ({ ...metric, ...wording.metric(metric) }));
   const dimensions = catalogue.dimensions.map((one) => ({ ...one, ...wording.dimension(one) }));
   return {
+    metrics,
     dimensions,
     /** What a view may be split or filtered by. Sources are never pooled, so not that one. */
     segments: dimensions.filter(({ name }) => name !== "source"),

@@ -117,7 +117,7 @@ function Item({ finding, diagnosis }: { finding: Finding; diagnosis: Diagnosis }
       </div>
       <div className="note finding-facts">
         <p>
-          {formatPart(turns, exposed)}
+          {t("{share} affected", { share: formatPart(turns, exposed) })}
           {p99_without !== diagnosis.p99 && ` · ${relief}`}
         </p>
         <p className="row">

@@ -1,5 +1,6 @@
 import { Link } from "../address/Link";
 import { formatMoment, formatSpan } from "../format/time";
+import { locale } from "../language/language";
 import { t } from "../language/translate";
 import { Chip } from "./Chip";
 import { DEFAULT_FROM, useScope, useScopeLinks } from "./scope";
@@ -41,13 +42,20 @@ export function RangePicker() {
   );
 }
 
-function describeRange(from: string, to = t("now")): string {
+const UNITS: Record<string, string> = { s: "second", m: "minute", h: "hour", d: "day", w: "week" };
+
+function describeRange(from: string, to = "now"): string {
+  const [, count, letter = ""] = /^-(\d+)([a-z])$/.exec(from) ?? [];
+  const unit = UNITS[letter];
+  if (unit && to === "now") {
+    const time = Number(count).toLocaleString(locale, { style: "unit", unit, unitDisplay: "long" });
+    return t("Last {time}", { time });
+  }
   const [start, end] = [parseMoment(from), parseMoment(to)];
   if (start && end && start < end) return formatSpan(start, end);
-  return t("{from} to {to}", {
-    from: start ? formatMoment(start) : from,
-    to: end ? formatMoment(end) : to,
-  });
+  const name = (text: string, time?: number) =>
+    time ? formatMoment(time) : text === "now" ? t("now") : text;
+  return t("{from} to {to}", { from: name(from, start), to: name(to, end) });
 }
 
 /** `Date.parse` would make a date of a relative time too. */

@@ -6,6 +6,7 @@ import { ScopeBar } from "./ScopeBar";
 import { SimulatedNotice } from "./SimulatedNotice";
 import { SourceSwitch } from "./SourceSwitch";
 import { useScope, useScopeLinks } from "./scope";
+import { UnknownName, useUnknownName } from "./UnknownName";
 
 /** Frames a page about many turns: chooses their source, labels it, and offers the filters. */
 export function Scoped({ status, children }: { status: Status; children: ReactNode }) {
@@ -13,14 +14,16 @@ export function Scoped({ status, children }: { status: Status; children: ReactNo
   const { source: named, from } = useScope();
   const { rescoped } = useScopeLinks();
   const { sources } = status;
+  const unknown = useUnknownName();
 
   const onlySimulated = sources.length === 1 && sources[0] === "simulated";
   const redirect =
-    !named && onlySimulated && rescoped({ source: "simulated", from: from ?? "-7d" });
+    !unknown && !named && onlySimulated && rescoped({ source: "simulated", from: from ?? "-7d" });
   useEffect(() => {
     if (redirect) navigate(redirect, { replace: true });
   }, [redirect]);
   if (redirect) return null;
+  if (unknown) return <UnknownName parameter={unknown} />;
 
   const source = named ?? "user";
   if (sources.length === 0 || (source === "user" && !sources.includes("user"))) {

@@ -9,7 +9,7 @@ import { NoMatches } from "../scope/NoMatches";
 import { KindContext } from "../scope/narrowing";
 import { Loaded } from "../ui/Loaded";
 import { PageTitle } from "../ui/PageTitle";
-import { PAGE_SIZE, useOffset } from "./listing";
+import { PAGE_SIZE, useOffset, useSorting } from "./listing";
 import { Pager } from "./Pager";
 import { SearchBox } from "./SearchBox";
 

@@ -2,6 +2,7 @@
 
 import type { Breach, Explanation, Incident } from "../../alerts/types";
 import type { Titles } from "../../api/catalogue";
+import { toFilters } from "../../budgets/format";
 import { formatNumber } from "../../format/value";
 import { describeFinding, remedyOf } from "./diagnosis";
 

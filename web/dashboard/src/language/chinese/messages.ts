@@ -84,6 +84,7 @@ export const MESSAGES = {
   "30 days": "30 天",
   "Time range": "时间范围",
   "Clear range": "清除时间范围",
+  "Last {time}": "最近 {time}",
   now: "现在",
   "{from} to {to}": "{from} 至 {to}",
   "Simulated data": "模拟数据",
@@ -94,6 +95,10 @@ export const MESSAGES = {
   Probes: "拨测",
   Simulated: "模拟",
   Source: "来源",
+  "The address has an unknown name": "地址中有未知的名称",
+  "{parameter} names no metric, dimension or source that this collector knows.":
+    "{parameter} 不是此采集器已知的指标、维度或来源。",
+  "Leave it out": "去掉它",
   "Show the last 30 days": "查看最近 30 天",
 
   // setup
@@ -248,6 +253,7 @@ export const MESSAGES = {
   "They are an even sample of {share}.": "它们是按 {share} 均匀抽取的样本。",
   "The rest of the slow time is ordinary spread.": "其余的额外耗时属于正常波动。",
   "{rank} {value}, without it {relieved}": "{rank} {value}，消除后为 {relieved}",
+  "{share} affected": "{share}受影响",
   "Example {number}": "示例 {number}",
   "Only these": "只看这些",
   "More on {cause}": "详见 {cause}（英文）",
