@@ -60,6 +60,8 @@ test("a collector that is down is reported once, and the page catches up", async
   await expect(page.locator("tr[data-turn]")).toBeVisible({ timeout: 15_000 });
 
   await page.route("**/api/**", (route) => route.abort());
+  await expect(page.getByText("Offline")).toBeVisible();
+  await expect(page.locator("tr[data-turn]")).toBeVisible();
   await page.getByRole("link", { name: "Budgets" }).click();
   await expect(page.getByRole("alert")).toHaveText(["The collector cannot be reached."]);
   await page.unrouteAll();

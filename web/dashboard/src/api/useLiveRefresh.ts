@@ -16,13 +16,14 @@ const data = { queryKey: [DATA_KEY] };
 /** When all the refreshes so far, and the rest owed for them, will be over. */
 let restedAt = 0;
 
-/** Refetches what is on screen whenever the collector's revision changes. */
-export function useLiveRefresh(revision: string) {
-  const shown = useRef(revision);
+/** Refetches what is on screen whenever the collector's revision changes, or it comes back. */
+export function useLiveRefresh(revision: string, isOffline: boolean) {
+  const shown = useRef<string | null>(revision);
   const [busy, setBusy] = useState(false);
 
   useEffect(() => {
-    if (busy) return;
+    if (isOffline) shown.current = null;
+    if (busy || isOffline) return;
     const start = () => {
       shown.current = revision;
       setBusy(true);
@@ -32,7 +33,7 @@ export function useLiveRefresh(revision: string) {
 
     const timer = setInterval(() => document.hidden || start(), QUIET_REFRESH_MS);
     return () => clearInterval(timer);
-  }, [revision, busy]);
+  }, [revision, busy, isOffline]);
 }
 
 async function refreshAndRest() {

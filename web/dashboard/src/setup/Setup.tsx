@@ -2,6 +2,7 @@ import { rich, t } from "../language/translate";
 import { PageTitle } from "../ui/PageTitle";
 import { Panel } from "../ui/Panel";
 import { Snippet } from "../ui/Snippet";
+import { VoiceSetupHint } from "../voice/hints";
 import { SCRIPT_TAG } from "./scriptTag";
 import "../ui/hint.css";
 import "./Setup.css";
@@ -46,6 +47,9 @@ export function Setup({ demo }: { demo: boolean }) {
             },
           )}
         </p>
+      </Panel>
+      <Panel title={t("For a voice agent")}>
+        <VoiceSetupHint />
       </Panel>
       <div className="row spread">
         <p className="setup-waiting" role="status">

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { loginNeeded, queryClient } from "../api/queryClient";
-import { post } from "../api/request";
+import { hasStatus, post } from "../api/request";
 import { LanguageSwitch } from "../language/LanguageSwitch";
 import { t } from "../language/translate";
 import { ErrorNotice } from "../ui/ErrorNotice";
@@ -18,6 +18,10 @@ export function Login() {
       loginNeeded.set(false);
     },
   });
+
+  const error = hasStatus(login.error, 401)
+    ? new Error(t("That is not one of the collector's read tokens."))
+    : login.error;
 
   return (
     <main className="login stack">
@@ -47,7 +51,7 @@ export function Login() {
               onChange={(event) => setToken(event.target.value)}
             />
           </label>
-          {login.error && <ErrorNotice error={login.error} />}
+          {error && <ErrorNotice error={error} />}
           <button type="submit" className="button primary" disabled={login.isPending}>
             {t("Sign in")}
           </button>

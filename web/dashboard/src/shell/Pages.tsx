@@ -29,8 +29,7 @@ const SCOPED = new Map<string, ComponentType>([
 ]);
 
 export function Pages({ status }: { status: Status }) {
-  // A collector that comes back may have the same revision, and what failed must be asked again.
-  useLiveRefresh(use(OfflineContext) ? "offline" : status.revision);
+  useLiveRefresh(status.revision, use(OfflineContext));
   const { path } = useAddress();
   const { data, error } = useCatalogueQuery();
   const titles = useMemo(() => data && titlesOf(data), [data]);

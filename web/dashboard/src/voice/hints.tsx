@@ -1,6 +1,17 @@
 import { rich } from "../language/translate";
 import "../ui/hint.css";
 
+export function VoiceSetupHint() {
+  return (
+    <p className="note hint">
+      {rich(
+        "Point a Pipecat, LiveKit or hand-written agent's OTLP exporter at {address}. To time the silence that people hear, also give `tokenglass/voice` the page's microphone and reply.",
+        { address: <code>{location.origin}</code> },
+      )}
+    </p>
+  );
+}
+
 export function AgentOnlyHint() {
   return (
     <p className="note hint">

@@ -15,6 +15,7 @@ export const MESSAGES = {
   "Demo chat": "演示聊天",
   Live: "实时",
   Offline: "离线",
+  "That is not one of the collector's read tokens.": "这不是此采集器的只读令牌。",
   "Sign in": "登录",
   "Use a read token from this collector's configuration.": "请使用此采集器配置中的只读令牌。",
   Token: "令牌",
@@ -84,7 +85,7 @@ export const MESSAGES = {
   "30 days": "30 天",
   "Time range": "时间范围",
   "Clear range": "清除时间范围",
-  "Last {time}": "最近 {time}",
+  "Last {time}": "最近{time}",
   now: "现在",
   "{from} to {to}": "{from} 至 {to}",
   "Simulated data": "模拟数据",
@@ -119,6 +120,7 @@ export const MESSAGES = {
   "Send OpenTelemetry traces here with {setting}": "把 OpenTelemetry 链路数据发送到这里：{setting}",
   "With no tracing, run the tap and point your model client's base URL at it: {command}":
     "如果没有链路追踪，可以运行 tap，并把模型客户端的 base URL 指向它：{command}",
+  "For a voice agent": "语音智能体",
   "Waiting for the first turn…": "正在等待第一轮对话…",
   "Send a message in the demo": "在演示中发一条消息",
   "A page that is not on localhost must be among the `allowed_origins` in `tokenglass.toml`.":
@@ -397,8 +399,6 @@ export const MESSAGES = {
   "Latest conversations": "最近的对话",
   "Open one to see its turns on one timeline.": "打开一个对话，可在同一条时间线上查看它的各轮。",
   "No voice turns in this range": "此时间范围内没有语音轮次",
-  "Point a Pipecat, LiveKit or hand-written agent's OTLP exporter at {address}. To time the silence that people hear, also give `tokenglass/voice` the page's microphone and reply.":
-    "请把 Pipecat、LiveKit 或自研智能体的 OTLP 导出器指向 {address}。要测量用户实际听到的静默，还需把页面的麦克风和回复音频交给 `tokenglass/voice`。",
   "Split rate": "截断率",
   "In {share}, the agent took its turn and the speaker went on.":
     "{share}，智能体已经接话，而用户还在继续说。",
@@ -421,6 +421,8 @@ export const MESSAGES = {
   "No turn here has a reply to time.": "这些轮次都没有可计时的回复。",
   "The agent sees {time} from taking its turn.": "从接话算起，智能体看到的是 {time}。",
   "The agent sees {time}.": "智能体看到的是 {time}。",
+  "Point a Pipecat, LiveKit or hand-written agent's OTLP exporter at {address}. To time the silence that people hear, also give `tokenglass/voice` the page's microphone and reply.":
+    "请把 Pipecat、LiveKit 或自研智能体的 OTLP 导出器指向 {address}。要测量用户实际听到的静默，还需把页面的麦克风和回复音频交给 `tokenglass/voice`。",
   "Only the agent's side is known here, without the network and playout, as on a phone call. In a browser, `tokenglass/voice` adds what people hear.":
     "这里只有智能体的数据，不含网络和播放，就像电话通话那样。在浏览器中，`tokenglass/voice` 可以补上用户实际听到的部分。",
   "Only the page's side is known here. To split the silence into stages, export the agent's spans and pass each exchange's `traceparent` to `voice.link()`.":
