@@ -8,11 +8,13 @@ addEventListener("popstate", () => current.set(location.href));
 
 export function useAddress() {
   const { pathname, search, searchParams } = new URL(current.use());
+  // In a link, a path that begins with two slashes would name another host.
+  const path = pathname.replace(/^\/+/, "/");
   return {
-    path: pathname,
+    path,
     params: searchParams,
     /** This page with some parameters changed. */
-    hrefWith: (changes: Params) => pathname + toSearch(changes, search),
+    hrefWith: (changes: Params) => path + toSearch(changes, search),
   };
 }
 

@@ -19,11 +19,8 @@ function takeFromAddress(): Language | undefined {
   const asked = toLanguage(address.searchParams.get("lang"));
   if (asked) {
     remember("language", asked);
-    history.replaceState(
-      null,
-      "",
-      address.pathname + toSearch({ lang: undefined }, address.search) + address.hash,
-    );
+    address.search = toSearch({ lang: undefined }, address.search);
+    history.replaceState(null, "", address);
   }
   return asked;
 }
