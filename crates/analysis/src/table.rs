@@ -54,8 +54,15 @@ impl Table {
         set(&mut self.figures[metric as usize], row, value as f32, f32::NAN);
     }
 
-    /// `column` is the dimension's place among those that the table was made with.
-    pub fn set_label(&mut self, row: usize, column: usize, text: &str) {
+    /// Sets a whole column.
+    pub fn set_figures(&mut self, metric: Metric, values: impl Iterator<Item = Option<f64>>) {
+        self.figures[metric as usize] =
+            values.map(|it| it.map_or(f32::NAN, |it| it as f32)).collect();
+    }
+
+    /// `column` is the dimension's place among those that the table was made with. Returns the
+    /// label's code.
+    pub fn set_label(&mut self, row: usize, column: usize, text: &str) -> u32 {
         let Labels { codes, texts, known, .. } = &mut self.labels[column];
         let code = known.get(text).copied().unwrap_or_else(|| {
             known.insert(text.into(), texts.len() as u32);
@@ -63,6 +70,12 @@ impl Table {
             texts.len() as u32 - 1
         });
         set(codes, row, code, Labels::NONE);
+        code
+    }
+
+    /// As [`Self::set_label`], for a label whose code is known.
+    pub fn set_code(&mut self, row: usize, column: usize, code: u32) {
+        set(&mut self.labels[column].codes, row, code, Labels::NONE);
     }
 
     /// Puts `turn` in its place in time, over any row that it has already, and returns that row.
@@ -158,7 +171,10 @@ impl Labels {
 }
 
 fn set<T: Copy>(column: &mut Vec<T>, row: usize, value: T, unknown: T) {
-    if column.len() <= row {
+    if column.len() == row {
+        return column.push(value);
+    }
+    if column.len() < row {
         column.resize(row + 1, unknown);
     }
     column[row] = value;

@@ -140,13 +140,6 @@ pub trait Store: Send + Sync {
         Ok(passing.nth_back(n as usize - 1).map(|turn| turn.started_at))
     }
 
-    /// The named metrics of each selected turn.
-    async fn columns(
-        &self,
-        selection: Selection,
-        metrics: Vec<Metric>,
-    ) -> Result<Vec<(TurnId, Metrics)>>;
-
     /// The selected turns as columns, oldest first.
     async fn table(&self, selection: Selection, query: TableQuery) -> Result<Table>;
 

@@ -19,13 +19,13 @@ use std::time::SystemTime;
 
 use async_trait::async_trait;
 use rusqlite::OptionalExtension;
-use tokenglass_analysis::{Stats, Table};
+use tokenglass_analysis::{Breakdown, Clause, CountQuery, Counted, Ranking, Stats, Table};
 use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Timestamp, Turn, TurnDetail, TurnId};
 use tokio::sync::Semaphore;
 
 use crate::{
-    Appended, Document, Export, Forgotten, GroupBy, GroupKey, Overview, Release, Result, Selection,
-    Store, StoreError, TableQuery, TurnListing, TurnPage,
+    Appended, Document, Export, Forgotten, GroupBy, GroupKey, Groups, Overview, Release, Result,
+    Selection, Store, StoreError, TableQuery, TurnListing, TurnPage,
 };
 use engine::Engine;
 use evidence::directory::Directory;
@@ -176,12 +176,39 @@ impl Store for Embedded {
         self.read(move |all| query::aggregate(all, &selection, metric, &by)).await
     }
 
-    async fn columns(
+    async fn largest_groups(
         &self,
         selection: Selection,
-        metrics: Vec<Metric>,
-    ) -> Result<Vec<(TurnId, Metrics)>> {
-        self.read(move |all| query::columns(all, &selection, &metrics)).await
+        metric: Metric,
+        dimension: Dimension,
+        most: usize,
+    ) -> Result<Groups> {
+        self.read(move |all| query::largest_groups(all, &selection, metric, &dimension, most)).await
+    }
+
+    async fn count(&self, selection: Selection, wanted: CountQuery) -> Result<Vec<Counted>> {
+        self.read(move |all| query::counts(all, &selection, &wanted)).await
+    }
+
+    async fn quantile(&self, selection: Selection, ranking: Ranking) -> Result<Option<f64>> {
+        self.read(move |all| query::quantile(all, &selection, ranking)).await
+    }
+
+    async fn breakdown(&self, selection: Selection, total: Metric) -> Result<Breakdown> {
+        self.read(move |all| query::breakdown(all, &selection, total)).await
+    }
+
+    async fn clients(&self, selection: Selection, any_of: Vec<Clause>) -> Result<u64> {
+        self.read(move |all| query::clients(all, &selection, &any_of)).await
+    }
+
+    async fn nth_latest(
+        &self,
+        selection: Selection,
+        any_of: Vec<Clause>,
+        n: u32,
+    ) -> Result<Option<Timestamp>> {
+        self.read(move |all| query::nth_latest(all, &selection, &any_of, n)).await
     }
 
     async fn table(&self, selection: Selection, wanted: TableQuery) -> Result<Table> {

@@ -1,10 +1,10 @@
-//! Percentiles, groups and columns.
+//! Percentiles and groups.
 
 use tokenglass_analysis::{Outcomes, Stats};
-use tokenglass_model::{Dimension, Metric, Metrics, Outcome, Timestamp};
+use tokenglass_model::{Dimension, Metric, Outcome, Timestamp};
 use tokenglass_store::{GroupBy, GroupKey, Selection, Store};
 
-use crate::support::{filtered, id, store_with, turn};
+use crate::support::{filtered, store_with, turn};
 
 async fn longest_waits(store: &dyn Store, of: Selection, by: GroupBy) -> Vec<(GroupKey, f64)> {
     let groups = store.aggregate(of, Metric::TtftVisible, by).await.unwrap();
@@ -81,11 +81,4 @@ async fn a_server_metric_counts_only_the_turns_that_could_have_it() {
     let groups = store.aggregate(Selection::everything(), Metric::TtftServer, GroupBy::Nothing);
     let (_, stats) = groups.await.unwrap().remove(0);
     assert_eq!((stats.turns, stats.p50), (1, Some(440.0)));
-}
-
-#[tokio::test]
-async fn columns_hold_only_the_named_metrics_that_a_turn_has() {
-    let store = store_with([turn(1).visible(12.345)]).await;
-    let columns = store.columns(Selection::everything(), vec![Metric::TtftVisible, Metric::Total]);
-    assert_eq!(columns.await.unwrap(), [(id(1), Metrics::from([(Metric::TtftVisible, 12.345)]))]);
 }

@@ -10,6 +10,7 @@ mod any_trace;
 mod appends;
 mod embedded;
 mod listings;
+mod reference;
 mod spans;
 mod support;
 mod tables;

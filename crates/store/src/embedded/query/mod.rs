@@ -1,8 +1,13 @@
 //! Answers queries from segments.
 
 mod aggregate;
+mod breakdown;
+mod clauses;
+mod counts;
 mod detail;
+mod identifiers;
 mod listing;
+mod ranks;
 mod releases;
 mod rows;
 mod scan;
@@ -12,23 +17,22 @@ use std::collections::BTreeSet;
 
 use tokenglass_model::Dimension;
 
-use super::turns::batch::STARTED_AT;
 use super::turns::segment::Segment;
 use crate::{Result, Selection};
 
-pub use aggregate::aggregate;
+pub use aggregate::{aggregate, largest_groups};
+pub use breakdown::breakdown;
+pub use clauses::{clients, nth_latest};
+pub use counts::counts;
 pub use detail::detail;
 pub use listing::{sample, turns};
+pub use ranks::quantile;
 pub use releases::releases;
-pub use rows::{columns, rows};
+pub use rows::rows;
 pub use table::table;
 
 pub fn count(segments: &[Segment], selection: &Selection) -> Result<u64> {
-    let counts = scan::scan(segments, selection, &[STARTED_AT], |count: &mut u64, part| {
-        *count += part.rows.count_set_bits() as u64;
-        Ok(())
-    })?;
-    Ok(counts.iter().sum())
+    Ok(scan::count_by_segment(segments, selection)?.values().sum::<usize>() as u64)
 }
 
 pub fn sources(segments: &[Segment]) -> Vec<String> {

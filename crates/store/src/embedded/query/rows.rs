@@ -1,20 +1,11 @@
 //! The selected turns one by one.
 
-use tokenglass_model::{Dimension, Metric, Metrics, Turn, TurnId};
+use tokenglass_model::{Dimension, Metric, Turn};
 
 use super::scan::scan;
 use crate::embedded::turns::batch::{ID, STARTED_AT};
 use crate::embedded::turns::segment::Segment;
 use crate::{Result, Selection};
-
-pub fn columns(
-    segments: &[Segment],
-    selection: &Selection,
-    metrics: &[Metric],
-) -> Result<Vec<(TurnId, Metrics)>> {
-    let turns = rows(segments, selection, metrics, &[])?;
-    Ok(turns.into_iter().map(|turn| (turn.id, turn.metrics)).collect())
-}
 
 pub fn rows(
     segments: &[Segment],

@@ -1,17 +1,25 @@
 //! Reads the selected turns, on all processors, and only the columns that a query names.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use arrow_buffer::BooleanBuffer;
+use tokenglass_model::Dimension;
 
 use crate::embedded::turns::batch::{Batch, STARTED_AT};
 use crate::embedded::turns::segment::Segment;
 use crate::{Result, Selection};
 
 /// Up to this many rows, a thread costs more to start than it saves.
-const ROWS_PER_THREAD: usize = 20_000;
+pub const ROWS_PER_THREAD: usize = 20_000;
+
+/// Asking reads several files of the system.
+static PROCESSORS: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
 /// A batch of which some rows are selected.
 pub struct Part<'a> {
@@ -30,16 +38,47 @@ pub fn scan<T: Default + Send>(
     columns: &[&str],
     add: impl Fn(&mut T, Part) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
-    let in_range = |(_, segment): &(usize, &Segment)| {
-        segment.summary.latest >= selection.from && segment.summary.earliest < selection.to
+    let may_hold = |(_, Segment { summary, .. }): &(usize, &Segment)| {
+        let has = |name: &str| summary.columns.contains(name);
+        let may_pass = |(dimension, allowed): (&Dimension, &Vec<String>)| {
+            has(dimension.name()) || allowed.iter().any(String::is_empty)
+        };
+        summary.latest >= selection.from
+            && summary.earliest < selection.to
+            && selection.filters.iter().all(may_pass)
+            && selection.having.iter().all(|metric| has(metric.name()))
     };
-    let found: Vec<_> = segments.iter().enumerate().filter(in_range).collect();
+    let mut found: Vec<_> = segments.iter().enumerate().filter(may_hold).collect();
+    // The threads then end at about the same time.
+    found.sort_by_key(|(_, segment)| Reverse(segment.summary.rows));
     let rows: usize = found.iter().map(|(_, segment)| segment.summary.rows).sum();
     in_parallel(&found, rows / ROWS_PER_THREAD, |total, &(place, segment)| {
         read(segment, selection, columns, |batch, rows, offset| {
             add(total, Part { batch, rows, segment: place, offset })
         })
     })
+}
+
+/// The selected turns of each segment that has any, by its place.
+pub fn count_by_segment(all: &[Segment], selection: &Selection) -> Result<BTreeMap<usize, usize>> {
+    let counts = scan(all, selection, &[], |counts: &mut BTreeMap<usize, usize>, part| {
+        *counts.entry(part.segment).or_default() += part.rows.count_set_bits();
+        Ok(())
+    })?;
+    Ok(counts.into_iter().flatten().collect())
+}
+
+/// Those of `rows` that pass every filter.
+pub fn passing(
+    batch: &Batch,
+    mut rows: BooleanBuffer,
+    filters: &BTreeMap<Dimension, Vec<String>>,
+) -> BooleanBuffer {
+    for (dimension, allowed) in filters {
+        let is_allowed = |own: Option<&str>| allowed.iter().any(|it| it == own.unwrap_or(""));
+        rows &= &batch.labels(dimension).rows_where(is_allowed);
+    }
+    rows
 }
 
 pub fn in_parallel<I: Sync, T: Default + Send>(
@@ -57,7 +96,7 @@ pub fn in_parallel<I: Sync, T: Default + Send>(
     };
     let threads = match most_threads.min(items.len()) {
         0 | 1 => 1,
-        most => thread::available_parallelism().map_or(1, NonZero::get).min(most),
+        most => most.min(*PROCESSORS),
     };
     thread::scope(|scope| {
         let others = Vec::from_iter((1..threads).map(|_| scope.spawn(work)));
@@ -89,10 +128,7 @@ fn read(
                 (from.0..to.0).contains(&starts[row])
             });
         }
-        for (dimension, allowed) in filters {
-            let is_allowed = |own: Option<&str>| allowed.iter().any(|it| it == own.unwrap_or(""));
-            rows &= &batch.labels(dimension).rows_where(is_allowed);
-        }
+        rows = passing(batch, rows, filters);
         for &metric in having {
             rows &= &batch.figures(metric).known(batch.len());
         }

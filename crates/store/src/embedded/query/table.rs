@@ -1,11 +1,12 @@
 //! Reads turns into a table's columns.
 
-use arrow_buffer::BooleanBuffer;
+use std::collections::BTreeMap;
+
 use tokenglass_analysis::Table;
-use tokenglass_model::{Dimension, Timestamp};
+use tokenglass_model::Timestamp;
 
 use super::count;
-use super::scan::scan;
+use super::scan::{in_parallel, scan};
 use crate::embedded::turns::batch::{Batch, ID, STARTED_AT, turn_id};
 use crate::embedded::turns::segment::Segment;
 use crate::{Result, Selection, TableQuery};
@@ -17,19 +18,8 @@ const SHUFFLE: i64 = 3821;
 
 pub fn table(segments: &[Segment], selection: &Selection, wanted: &TableQuery) -> Result<Table> {
     let selected = count(segments, selection)?;
-    let drawn = (LOTS as u64 * wanted.about_most).div_ceil(selected.max(1)) as i64;
-
-    let mut columns = vec![ID, STARTED_AT];
-    columns.extend(wanted.metrics.iter().map(|metric| metric.name()));
-    columns.extend(wanted.dimensions.iter().map(Dimension::name));
-    let batches = scan(segments, selection, &columns, |batches: &mut Vec<Batch>, part| {
-        let starts = part.batch.starts();
-        let is_drawn = |row: usize| starts[row] % LOTS * SHUFFLE % LOTS < drawn;
-        let rows = &part.rows & &BooleanBuffer::collect_bool(starts.len(), is_drawn);
-        batches.push(part.batch.only(&rows)?);
-        Ok(())
-    })?
-    .concat();
+    let lots = (LOTS as u64 * wanted.about_most).div_ceil(selected.max(1)) as i64;
+    let batches = draw(segments, selection, wanted, lots)?;
 
     let mut order = Vec::new();
     for (place, batch) in batches.iter().enumerate() {
@@ -42,22 +32,54 @@ pub fn table(segments: &[Segment], selection: &Selection, wanted: &TableQuery) -
     for &(start, id, ..) in &order {
         table.push(turn_id(id)?, Timestamp(start));
     }
+    let order = Vec::from_iter(order.into_iter().map(|(.., batch, row)| (batch, row)));
     for &metric in &wanted.metrics {
         let figures = Vec::from_iter(batches.iter().map(|batch| batch.figures(metric)));
-        for (at, &(.., batch, row)) in order.iter().enumerate() {
-            if let Some(value) = figures[batch].get(row) {
-                table.set_figure(at, metric, value);
-            }
+        if figures.iter().any(|figures| figures.0.is_some()) {
+            table.set_figures(metric, order.iter().map(|&(batch, row)| figures[batch].get(row)));
         }
     }
     for (column, dimension) in wanted.dimensions.iter().enumerate() {
         let labels = Vec::from_iter(batches.iter().map(|batch| batch.labels(dimension)));
-        for (at, &(.., batch, row)) in order.iter().enumerate() {
-            if let Some(label) = labels[batch].get(row) {
-                table.set_label(at, column, label);
+        // For each batch, the table's code for each of its own.
+        let mut known = Vec::from_iter(labels.iter().map(|it| vec![None; it.code_count()]));
+        for (at, &(batch, row)) in order.iter().enumerate() {
+            let code = labels[batch].code(row);
+            match (known[batch][code], labels[batch].text(code)) {
+                (Some(code), _) => table.set_code(at, column, code),
+                (None, Some(text)) => known[batch][code] = Some(table.set_label(at, column, text)),
+                (None, None) => {}
             }
         }
     }
     table.selected = selected;
     Ok(table)
+}
+
+/// The selected turns whose lot is among the first `lots`. Only their rows are read.
+fn draw(
+    all: &[Segment],
+    selection: &Selection,
+    wanted: &TableQuery,
+    lots: i64,
+) -> Result<Vec<Batch>> {
+    let drawn = scan(all, selection, &[STARTED_AT], |drawn: &mut BTreeMap<_, Vec<_>>, part| {
+        let starts = part.batch.starts();
+        let is_drawn = |&row: &usize| starts[row] % LOTS * SHUFFLE % LOTS < lots;
+        let rows = part.rows.set_indices().filter(is_drawn).map(|row| part.offset + row);
+        drawn.entry(part.segment).or_default().extend(rows);
+        Ok(())
+    })?;
+    let drawn = Vec::from_iter(drawn.into_iter().flatten().filter(|(_, rows)| !rows.is_empty()));
+
+    let mut columns = vec![ID, STARTED_AT];
+    columns.extend(wanted.metrics.iter().map(|metric| metric.name()));
+    columns.extend(wanted.dimensions.iter().map(|dimension| dimension.name()));
+    let batches = in_parallel(&drawn, drawn.len(), |batches: &mut Vec<Batch>, (segment, rows)| {
+        for batch in all[*segment].pick(rows, |name| columns.contains(&name))? {
+            batches.push(batch.without_unused_labels()?);
+        }
+        Ok(())
+    })?;
+    Ok(batches.concat())
 }

@@ -12,6 +12,7 @@ use arrow_array::{
 };
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::{DataType, Field, Schema, TimeUnit};
+use arrow_select::dictionary::garbage_collect_dictionary;
 use arrow_select::filter::filter_record_batch;
 use tokenglass_model::{Dimension, Metric, Outcome, Timestamp, Turn, TurnId};
 
@@ -86,6 +87,18 @@ impl Batch {
         Ok(Self(filter_record_batch(&self.0, &BooleanArray::new(rows.clone(), None))?))
     }
 
+    /// Rows that were picked from a file otherwise hold on to the labels of all its rows.
+    pub fn without_unused_labels(&self) -> Result<Self> {
+        let trimmed = |column: &ArrayRef| -> Result<ArrayRef> {
+            Ok(match column.as_dictionary_opt::<Int32Type>() {
+                Some(labels) => Arc::new(garbage_collect_dictionary(labels)?),
+                None => column.clone(),
+            })
+        };
+        let columns = self.0.columns().iter().map(trimmed).collect::<Result<_>>()?;
+        Ok(Self(RecordBatch::try_new(self.0.schema(), columns)?))
+    }
+
     /// Empty where the column was not read.
     pub fn ids(&self) -> &[[u8; 16]] {
         let column = self.0.column_by_name(ID);
@@ -145,18 +158,28 @@ pub fn damaged() -> StoreError {
 #[derive(Clone, Copy)]
 pub struct Figures<'a>(pub Option<&'a Float64Array>);
 
-impl Figures<'_> {
+impl<'a> Figures<'a> {
+    /// Only those of [`Self::known`] rows mean anything, and without any there may be none.
+    pub fn values(self) -> &'a [f64] {
+        self.0.map_or(&[], |column| column.values())
+    }
+
+    #[inline]
     pub fn get(self, row: usize) -> Option<f64> {
         self.0.filter(|column| column.is_valid(row)).map(|column| column.value(row))
     }
 
     /// The rows, of so many, that have a value.
     pub fn known(self, rows: usize) -> BooleanBuffer {
-        match self.0.map(Array::nulls) {
-            Some(Some(nulls)) => nulls.inner().clone(),
-            Some(None) => BooleanBuffer::new_set(rows),
-            None => BooleanBuffer::new_unset(rows),
-        }
+        known(self.0, rows)
+    }
+}
+
+fn known(column: Option<&impl Array>, rows: usize) -> BooleanBuffer {
+    match column.map(Array::nulls) {
+        Some(Some(nulls)) => nulls.inner().clone(),
+        Some(None) => BooleanBuffer::new_set(rows),
+        None => BooleanBuffer::new_unset(rows),
     }
 }
 
@@ -168,6 +191,28 @@ pub struct Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
+    /// Every code is below this.
+    pub fn code_count(self) -> usize {
+        self.column.map_or(0, |(_, texts)| texts.len()) + 1
+    }
+
+    /// The code of each row.
+    pub fn codes(self) -> Vec<u32> {
+        let Some((keys, _)) = self.column else { return vec![0; self.rows] };
+        let mut codes =
+            Vec::from_iter(keys.values().iter().map(|&key| (key as u32).wrapping_add(1)));
+        if let Some(nulls) = keys.nulls() {
+            (!nulls.inner()).set_indices().for_each(|row| codes[row] = 0);
+        }
+        codes
+    }
+
+    /// The rows that have a label.
+    pub fn known(self) -> BooleanBuffer {
+        known(self.column.map(|(keys, _)| keys), self.rows)
+    }
+
+    #[inline]
     pub fn code(self, row: usize) -> usize {
         let keys = self.column.map(|(keys, _)| keys).filter(|keys| keys.is_valid(row));
         keys.map_or(0, |keys| keys.value(row) as usize + 1)
@@ -186,15 +231,19 @@ impl<'a> Labels<'a> {
         self.text(self.code(row))
     }
 
-    /// Asks `passes` once for each label, not for each row.
-    pub fn rows_where(self, passes: impl FnMut(Option<&str>) -> bool) -> BooleanBuffer {
+    /// Asks `passes` once for each label, or for each row where those are fewer.
+    pub fn rows_where(self, mut passes: impl FnMut(Option<&str>) -> bool) -> BooleanBuffer {
+        if self.code_count() > self.rows {
+            return BooleanBuffer::collect_bool(self.rows, |row| passes(self.get(row)));
+        }
         let passing: Vec<bool> = self.texts().map(passes).collect();
         let has_gaps = self.column.is_none_or(|(keys, _)| keys.null_count() > 0);
         let in_use = &passing[usize::from(!has_gaps)..];
         if in_use.iter().all(|&passes| passes) {
             BooleanBuffer::new_set(self.rows)
         } else if in_use.contains(&true) {
-            BooleanBuffer::collect_bool(self.rows, |row| passing[self.code(row)])
+            let codes = self.codes();
+            BooleanBuffer::collect_bool(self.rows, |row| passing[codes[row] as usize])
         } else {
             BooleanBuffer::new_unset(self.rows)
         }

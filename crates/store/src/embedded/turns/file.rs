@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use arrow_array::{RecordBatch, new_null_array};
-use arrow_schema::{Field, Schema, SchemaRef};
+use arrow_array::{
+    ArrayRef, DictionaryArray, Int32Array, RecordBatch, StringArray, new_null_array,
+};
+use arrow_schema::{ArrowError, Field, FieldRef, Fields, Schema, SchemaRef};
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
     ParquetRecordBatchReaderBuilder, RowSelection,
@@ -16,8 +18,9 @@ use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::arrow::{ArrowWriter, ProjectionMask};
 use parquet::basic::{Compression, Encoding, ZstdLevel};
 use parquet::errors::ParquetError;
-use parquet::file::metadata::ParquetMetaDataReader;
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::statistics::Statistics;
 use tokenglass_model::{Dimension, Metric};
 
 use super::batch::{Batch, ID, STARTED_AT, field};
@@ -79,21 +82,31 @@ impl TurnFile {
         is_wanted: impl Fn(&str) -> bool,
         rows: Option<RowSelection>,
     ) -> Result<impl Iterator<Item = Result<Batch>>> {
-        let reader = self.reader(is_wanted, rows).map_err(|error| self.damaged(error))?;
-        Ok(reader.map(|batch| batch.map(Batch).map_err(|error| self.damaged(error))))
+        let (reader, uniform) =
+            self.reader(is_wanted, rows).map_err(|error| self.damaged(error))?;
+        Ok(reader.map(move |batch| {
+            batch.and_then(|it| with_columns(it, &uniform)).map_err(|error| self.damaged(error))
+        }))
     }
 
+    /// Wanted columns that hold one label throughout are not read, and come apart.
     fn reader(
         &self,
         is_wanted: impl Fn(&str) -> bool,
         rows: Option<RowSelection>,
-    ) -> Result<ParquetRecordBatchReader, ParquetError> {
+    ) -> Result<(ParquetRecordBatchReader, Vec<(FieldRef, ArrayRef)>), ParquetError> {
         let file = File::open(&self.path)?;
         let metadata = Arc::new(ParquetMetaDataReader::new().parse_and_finish(&file)?);
         let stored = metadata.file_metadata().schema_descr();
         let names = stored.columns().iter().map(|column| column.name());
         let schema = Schema::new(Vec::from_iter(names.clone().map(field)));
-        let wanted = names.enumerate().filter(|(_, name)| is_wanted(name)).map(|(index, _)| index);
+        let (mut wanted, mut uniform) = (Vec::new(), Vec::new());
+        for (index, _) in names.enumerate().filter(|(_, name)| is_wanted(name)) {
+            match only_label(&metadata, index).filter(|_| rows.is_none()) {
+                Some(label) => uniform.push((schema.fields()[index].clone(), repeated(label))),
+                None => wanted.push(index),
+            }
+        }
         let projection = ProjectionMask::leaves(stored, wanted);
 
         let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
@@ -101,15 +114,43 @@ impl TurnFile {
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata)
             .with_projection(projection)
             .with_batch_size(ROWS_PER_READ);
-        match rows {
+        let reader = match rows {
             Some(rows) => builder.with_row_selection(rows).build(),
             None => builder.build(),
-        }
+        };
+        Ok((reader?, uniform))
     }
 
     fn damaged(&self, cause: impl ToString) -> StoreError {
         StoreError::DamagedFile { path: self.path.clone(), cause: cause.to_string() }
     }
+}
+
+fn only_label(metadata: &ParquetMetaData, column: usize) -> Option<&str> {
+    let [rows] = metadata.row_groups() else { return None };
+    let Statistics::ByteArray(known) = rows.column(column).statistics()? else { return None };
+    let is_uniform = known.null_count_opt() == Some(0)
+        && known.min_is_exact()
+        && known.max_is_exact()
+        && known.min_opt() == known.max_opt();
+    known.min_opt().filter(|_| is_uniform)?.as_utf8().ok()
+}
+
+/// As long as any batch.
+fn repeated(label: &str) -> ArrayRef {
+    let keys = Int32Array::from(vec![0; ROWS_PER_READ]);
+    Arc::new(DictionaryArray::new(keys, Arc::new(StringArray::from(vec![label]))))
+}
+
+fn with_columns(batch: RecordBatch, more: &[(FieldRef, ArrayRef)]) -> Result<Batch, ArrowError> {
+    if more.is_empty() {
+        return Ok(Batch(batch));
+    }
+    let (schema, mut columns, rows) = batch.into_parts();
+    let fields = schema.fields().iter().chain(more.iter().map(|(field, _)| field));
+    columns.extend(more.iter().map(|(_, column)| column.slice(0, rows)));
+    RecordBatch::try_new(Arc::new(Schema::new(Fields::from_iter(fields.cloned()))), columns)
+        .map(Batch)
 }
 
 impl Drop for TurnFile {
@@ -168,6 +209,8 @@ fn properties() -> WriterProperties {
     WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk)
+        // A column that outgrows its dictionary must be hashed into one again at every read.
+        .set_dictionary_page_size_limit(4 << 20)
         // Ids are random, so nothing makes them smaller.
         .set_column_compression(ID.into(), Compression::UNCOMPRESSED)
         .set_column_dictionary_enabled(ID.into(), false)

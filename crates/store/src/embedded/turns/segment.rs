@@ -12,6 +12,8 @@ use super::file::TurnFile;
 use super::summary::Summary;
 use crate::Result;
 
+const ROWS_WORTH_A_SIEVE: usize = 256;
+
 #[derive(Clone)]
 pub enum Rows {
     InMemory(Batch),
@@ -59,12 +61,21 @@ impl Segment {
         is_wanted: impl Fn(&str) -> bool,
         mut take: impl FnMut(&Batch, BooleanBuffer) -> Result<()>,
     ) -> Result<()> {
+        // Few turns are superseded, and the last bits of an id clear the others without hashing.
+        let tail = |id: &[u8; 16]| usize::from(u16::from_le_bytes([id[14], id[15]]));
+        let mut is_suspect = Vec::new();
+        if !self.superseded.is_empty() && self.summary.rows >= ROWS_WORTH_A_SIEVE {
+            is_suspect.resize(1 << 16, false);
+            self.superseded.iter().for_each(|id| is_suspect[tail(id)] = true);
+        }
+        let is_superseded =
+            |id| is_suspect.get(tail(&id)) != Some(&false) && self.superseded.contains(&id);
         let mut take = |batch: &Batch| {
             let ids = batch.ids();
             let counting = if self.superseded.is_empty() {
                 BooleanBuffer::new_set(batch.len())
             } else {
-                BooleanBuffer::collect_bool(ids.len(), |row| !self.superseded.contains(&ids[row]))
+                BooleanBuffer::collect_bool(ids.len(), |row| !is_superseded(ids[row]))
             };
             take(batch, counting)
         };
