@@ -275,3 +275,32 @@ test("a worklet that cannot load is named, and no turn is made up", async ({ pag
   expect(seen).toEqual({ isReady: false, turns: [], faults: [] });
   await warning;
 });
+
+test("a player that cannot be heard is named, and its turn does not count as unanswered", async ({
+  page,
+  site,
+  open,
+}) => {
+  site.file("/reply.wav", "audio/wav", wav(0, 400));
+  await open();
+  const warning = page.waitForEvent("console", (message) => message.text().includes("reply"));
+  const seen = await page.evaluate(async () => {
+    // As in Safari.
+    const player = Object.assign(new Audio(), { captureStream: undefined });
+    const turns = [];
+    const onTurn = (turn) => turns.push(turn);
+    const voice = tokenglassVoice.initVoice({ endpoint: false, reply: player, onTurn });
+    const wasReady = await voice.ready();
+    voice.speechStart();
+    voice.speechEnd();
+    await until(voice.isMeasuring);
+    player.src = "/reply.wav";
+    await player.play();
+    await until(() => !voice.isMeasuring());
+    const isReady = await voice.ready();
+    voice.stop();
+    return { wasReady, isReady, turns, faults };
+  });
+  expect(seen).toEqual({ wasReady: true, isReady: false, turns: [], faults: [] });
+  await warning;
+});

@@ -48,6 +48,12 @@ test("the closure before a final t does not end the speech", () => {
   expectOneUtterance(mix(speech(300, 900), during(1000, 1030, hiss(0.05))), 1030);
 });
 
+test("a weak final p counts, and the echo of a loud sound does not", () => {
+  expectOneUtterance(mix(speech(300, 900), during(960, 1000, hiss(0.0025))), 1000);
+  const echo = (time) => 0.5 ** ((time - 1000) / 25) * tone(0.008, 400)(time);
+  expectOneUtterance(mix(during(300, 1000, tone(0.1, 400)), during(1000, 1200, echo)), 1000);
+});
+
 test("key clicks are not speech", () => {
   const clicks = [500, 650, 800, 900].map((at) => during(at, at + 15, hiss(0.3, at)));
   expect(detect(detectSpeech, mix(...clicks), 1500)).toEqual([]);

@@ -14,7 +14,7 @@ export interface Hearing {
   hearReply(reply: Reply): () => void;
   /**
    * Follows tracks that have come or gone, and wakes a context that had to wait for a gesture.
-   * A track's source node lags by up to 100 ms more after each hiccup and never catches up, so the
+   * A track's source node lags more after each hiccup and never catches up, so the
    * nodes are made anew whenever the user begins to speak.
    */
   rescan(isAnew?: boolean): void;
@@ -40,6 +40,8 @@ export function createHearing(
   let own: AudioContext | undefined;
   let microphone: MediaStream | undefined;
   let updateMicrophone: Update | undefined;
+  /** The least since speech began: on Linux, each reading swings with the filling of a buffer. */
+  let ownLatency = 0;
 
   const ownContext = () => (own ??= new AudioContext());
 
@@ -48,9 +50,8 @@ export function createHearing(
     // When a track handed the sample over.
     const toPageClock = toWallClock - Date.now() + now() - QUEUE_MS;
     if (isMicrophone) return toPageClock - inputLatency(microphone as MediaStream);
-    const latency = context.outputLatency * 1000;
-    hearing.speakerLatency = latency;
-    if (context === own) return toPageClock + (latency || 0);
+    hearing.speakerLatency = context.outputLatency * 1000;
+    if (context === own) return toPageClock + ownLatency;
     const { performanceTime, contextTime } =
       context.getOutputTimestamp() as Required<AudioTimestamp>;
     // Both are 0 until the context has played anything.
@@ -132,6 +133,8 @@ export function createHearing(
       return remove;
     },
     rescan(isAnew) {
+      const latency = (own?.outputLatency || 0) * 1000;
+      ownLatency = Math.min(latency, (!isAnew && ownLatency) || latency);
       for (const update of [updateMicrophone, ...replies]) update && safe(update)(isAnew);
       if (isAnew) for (const port of ownPorts) port.postMessage(true);
       if (own?.state === "suspended" && (microphone || isAnew)) own.resume().catch(log);

@@ -9,8 +9,10 @@ declare const AudioWorkletProcessor: new () => { port: MessagePort };
 declare function registerProcessor(name: string, processor: unknown): void;
 
 const QUANTUM = 128;
-/** A track's source node queues no more than this. */
-const LONGEST_QUEUE_MS = 100;
+/** While playback stutters, the microphone goes on, and its source node queues up to this much. */
+const MICROPHONE_QUEUE_MS = 300;
+/** A reply stutters with it, and so never waits for longer than a burst. */
+const REPLY_QUEUE_MS = 30;
 
 class Ear extends AudioWorkletProcessor {
   declare process: (inputs: Float32Array[][]) => boolean;
@@ -32,7 +34,8 @@ class Ear extends AudioWorkletProcessor {
     this.process = (inputs) => {
       const start = currentTime * 1000;
       const offset = Date.now() - start;
-      toWallClock = Math.max(Math.min(toWallClock, offset), offset - LONGEST_QUEUE_MS);
+      const longestQueue = isMicrophone ? MICROPHONE_QUEUE_MS : REPLY_QUEUE_MS;
+      toWallClock = Math.max(Math.min(toWallClock, offset), offset - longestQueue);
       // An input that nothing feeds has no channels.
       const [left, right = left] = inputs[0] ?? [];
       for (let at = 0; at < QUANTUM; at++) {

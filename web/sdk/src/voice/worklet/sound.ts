@@ -2,7 +2,8 @@ import { type Detector, SOUND, UNDERRUN } from "./detector";
 
 /** -40 dBFS: above dither and a codec's comfort noise. */
 const AUDIBLE = 0.01;
-const SPAN_MS = 100;
+/** A span is put on the clock when it ends, so a stutter of playback within it would move it. */
+const SPAN_MS = 40;
 /**
  * A pause fades out and in, or at least begins and ends where the wave crosses zero. A player that
  * runs dry cuts the wave where it stands, so that it is audible right up to both edges.

@@ -4,7 +4,7 @@ const FRAME_MS = 10;
 /** Key clicks and knocks are shorter than this. */
 const ONSET_FRAMES = 6;
 /** The closure of a stop consonant is shorter than this. */
-const HANGOVER_FRAMES = 20;
+const HANGOVER_MS = 205;
 /** Speech dips to the noise floor at least once in this time. */
 const FLOOR_FRAMES = 150;
 /** Digital silence that lasts longer is no dropout, but a muted or a made-up microphone. */
@@ -12,9 +12,11 @@ const DROPOUT_MS = 100;
 /** Ratios of power to the floor: 8 dB, and 4 dB in the high band, whose width makes it steadier. */
 const LOW_ABOVE_FLOOR = 6;
 const HIGH_ABOVE_FLOOR = 2.5;
-/** A vowel counts within 26 dB of the speaker's peak. Consonants are weaker, and get 9 dB more. */
-const BELOW_PEAK = 0.0025;
+/** A vowel counts within 31 dB of the speaker's peak. Consonants are weaker, and get 9 dB more. */
+const BELOW_PEAK = 0.0008;
 const HIGH_WEIGHT = 8;
+/** A sound hides what follows it 10 dB lower, as its echo does, by half as much with each frame. */
+const MASKING = 0.1;
 /** -60 dBFS. */
 const QUIETEST = 1e-6;
 /** The peak fades by 0.9 dB a second. */
@@ -45,8 +47,6 @@ export const detectSpeech: Detector = (rate, emit) => {
   let meanHigh = 0;
   let peak = 0;
   let signalAt = 0;
-  let voicedRun = 0;
-  let quietRun = 0;
   let beganAt = 0;
 
   const endFrame = (time: number): void => {
@@ -60,22 +60,24 @@ export const detectSpeech: Detector = (rate, emit) => {
     const floor = (band: 2 | 3) => Math.min(...frames.map((frame) => frame[band]));
     const lowThreshold = LOW_ABOVE_FLOOR * floor(2);
     const highThreshold = HIGH_ABOVE_FLOOR * floor(3);
-    const isVoiced = (frame?: Frame) =>
-      frame &&
-      (frame[0] > lowThreshold ? frame[0] : 0) +
-        (frame[1] > highThreshold ? frame[1] * HIGH_WEIGHT : 0) >
-        Math.max(peak * BELOW_PEAK, QUIETEST);
 
-    voicedRun = isVoiced(frames.at(-1)) ? voicedRun + 1 : 0;
-    quietRun = voicedRun > 1 ? 0 : quietRun + 1;
-    if (!beganAt) {
-      if (voicedRun < ONSET_FRAMES) return;
+    // All frames are judged again by the present floor, which knows of noise that has set in since.
+    let voicedRun = 0;
+    let voicedAt = 0;
+    let mask = 0;
+    for (const [low, high, , , time] of frames) {
+      const strength =
+        Math.max(0, low - lowThreshold) + Math.max(0, high - highThreshold) * HIGH_WEIGHT;
+      voicedRun = strength > mask + Math.max(peak * BELOW_PEAK, QUIETEST) ? voicedRun + 1 : 0;
+      mask = Math.max(mask / 2, strength * MASKING);
+      if (voicedRun > 1) voicedAt = time;
+    }
+    if (!beganAt && voicedRun >= ONSET_FRAMES) {
       beganAt = time - ONSET_FRAMES * FRAME_MS;
       emit(SPEECH_BEGAN, beganAt);
-    } else if (quietRun > HANGOVER_FRAMES) {
-      // Judged again by the present floor, which knows of noise that has set in since.
-      const last = frames.findLast((frame, at) => isVoiced(frame) && isVoiced(frames[at - 1]));
-      if (last && last[4] > beganAt) emit(SPEECH_ENDED, last[4] - FRAME_MS / 2);
+    }
+    if (beganAt && time - voicedAt > HANGOVER_MS) {
+      if (voicedAt > beganAt) emit(SPEECH_ENDED, voicedAt - FRAME_MS / 2);
       else emit(ONLY_NOISE, time);
       beganAt = 0;
     }
