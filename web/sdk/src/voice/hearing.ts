@@ -1,7 +1,7 @@
 // Connects the microphone and each kind of reply to a worklet, and puts its events on the page's clock.
 
 import { listen, log, now, onAbort, safe } from "../host";
-import { inputLatency, QUEUE_MS } from "./latency";
+import { inputLatency, PLAYER_LEAD_MS, QUEUE_MS } from "./latency";
 import { tracksOf } from "./tracks";
 import type { Reply } from "./types";
 import type { Emit } from "./worklet/detector";
@@ -40,7 +40,7 @@ export function createHearing(
   let own: AudioContext | undefined;
   let microphone: MediaStream | undefined;
   let updateMicrophone: Update | undefined;
-  /** The least since speech began: on Linux, each reading swings with the filling of a buffer. */
+  /** A running mean: on Linux, each reading swings with the filling of a buffer. */
   let ownLatency = 0;
 
   const ownContext = () => (own ??= new AudioContext());
@@ -51,7 +51,7 @@ export function createHearing(
     const toPageClock = toWallClock - Date.now() + now() - QUEUE_MS;
     if (isMicrophone) return toPageClock - inputLatency(microphone as MediaStream);
     hearing.speakerLatency = context.outputLatency * 1000;
-    if (context === own) return toPageClock + ownLatency;
+    if (context === own) return toPageClock + ownLatency - PLAYER_LEAD_MS;
     const { performanceTime, contextTime } =
       context.getOutputTimestamp() as Required<AudioTimestamp>;
     // Both are 0 until the context has played anything.
@@ -133,8 +133,7 @@ export function createHearing(
       return remove;
     },
     rescan(isAnew) {
-      const latency = (own?.outputLatency || 0) * 1000;
-      ownLatency = Math.min(latency, (!isAnew && ownLatency) || latency);
+      ownLatency += ((own?.outputLatency || 0) * 1000 - ownLatency) / 4;
       for (const update of [updateMicrophone, ...replies]) update && safe(update)(isAnew);
       if (isAnew) for (const port of ownPorts) port.postMessage(true);
       if (own?.state === "suspended" && (microphone || isAnew)) own.resume().catch(log);

@@ -1,6 +1,9 @@
 /** How long a sample waits on average in the queue of a track's source node, while that is new. */
 export const QUEUE_MS = 7;
 
+/** A recording shows a track's player to be this much quicker than a context's output latency. */
+export const PLAYER_LEAD_MS = 5;
+
 /** WebRTC's filters work on overlapping blocks, a delay that no browser counts as latency. */
 const ECHO_CANCELLER_MS = 8;
 const NOISE_SUPPRESSOR_MS = 6;

@@ -9,14 +9,15 @@ const HANGOVER_MS = 205;
 const FLOOR_FRAMES = 150;
 /** Digital silence that lasts longer is no dropout, but a muted or a made-up microphone. */
 const DROPOUT_MS = 100;
-/** Ratios of power to the floor: 8 dB, and 4 dB in the high band, whose width makes it steadier. */
+/** Ratios of power to the floor: 8 dB, and 3 dB in the high band, whose width makes it steadier. */
 const LOW_ABOVE_FLOOR = 6;
-const HIGH_ABOVE_FLOOR = 2.5;
-/** A vowel counts within 31 dB of the speaker's peak. Consonants are weaker, and get 9 dB more. */
+const HIGH_ABOVE_FLOOR = 2;
+/** A vowel counts within 31 dB of the speaker's peak. Consonants are weaker, and get 11 dB more. */
 const BELOW_PEAK = 0.0008;
-const HIGH_WEIGHT = 8;
-/** A sound hides what follows it 10 dB lower, as its echo does, by half as much with each frame. */
+const HIGH_WEIGHT = 12;
+/** A sound hides what follows it 10 dB lower, such as its echo. That fades by 4 dB a frame. */
 const MASKING = 0.1;
+const MASK_DECAY = 0.4;
 /** -60 dBFS. */
 const QUIETEST = 1e-6;
 /** The peak fades by 0.9 dB a second. */
@@ -69,7 +70,7 @@ export const detectSpeech: Detector = (rate, emit) => {
       const strength =
         Math.max(0, low - lowThreshold) + Math.max(0, high - highThreshold) * HIGH_WEIGHT;
       voicedRun = strength > mask + Math.max(peak * BELOW_PEAK, QUIETEST) ? voicedRun + 1 : 0;
-      mask = Math.max(mask / 2, strength * MASKING);
+      mask = Math.max(mask * MASK_DECAY, strength * MASKING);
       if (voicedRun > 1) voicedAt = time;
     }
     if (!beganAt && voicedRun >= ONSET_FRAMES) {
