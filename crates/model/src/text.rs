@@ -1,5 +1,26 @@
 //! Serde and OpenAPI support for types that travel as their `Display` and `FromStr` text.
 
+use std::fmt;
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+use serde::de::{Error, Visitor};
+
+/// Parses text where it lies. Evidence has dozens of names, and a copy of each would add up.
+pub(crate) struct Parsing<T>(pub PhantomData<T>);
+
+impl<T: FromStr<Err: fmt::Display>> Visitor<'_> for Parsing<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        text.parse().map_err(E::custom)
+    }
+}
+
 macro_rules! travels_as_text {
     ($type:ty) => {
         impl serde::Serialize for $type {
@@ -10,7 +31,7 @@ macro_rules! travels_as_text {
 
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                deserializer.deserialize_str(crate::text::Parsing(std::marker::PhantomData))
             }
         }
 

@@ -1,14 +1,13 @@
 //! Bounds the distinct values of each dimension, so that one mistaken label cannot swamp the rest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use parking_lot::Mutex;
-use tokenglass_model::{Dimension, Dimensions, DropReason, Dropped, Timestamp};
+use tokenglass_model::{DAY_MS, Dimension, Dimensions, DropReason, Dropped, Timestamp};
 
 const VALUES_PER_DIMENSION: usize = 1000;
 const TAG_NAMES: usize = 32;
 const OVERFLOW: &str = "(other)";
-const DAY_MS: i64 = 86_400_000;
 
 /// The count starts again each UTC day, so that a flood does not lock out later releases for good.
 #[derive(Default)]
@@ -17,7 +16,7 @@ pub(crate) struct LabelCap(Mutex<Seen>);
 #[derive(Default)]
 struct Seen {
     day: i64,
-    labels: HashMap<Dimension, HashSet<String>>,
+    labels: BTreeMap<Dimension, HashSet<String>>,
 }
 
 impl LabelCap {
@@ -25,7 +24,7 @@ impl LabelCap {
         let mut seen = self.0.lock();
         let day = now.0 / DAY_MS;
         if day > seen.day {
-            *seen = Seen { day, labels: HashMap::new() };
+            *seen = Seen { day, labels: BTreeMap::new() };
         }
 
         let mut dropped = Vec::new();
@@ -34,7 +33,8 @@ impl LabelCap {
             dropped.push(Dropped::new(field, DropReason::TooManyValues, message));
         };
         dimensions.retain(|dimension, label| {
-            if dimension.is_identifier() {
+            let is_known = |known: &HashSet<String>| known.contains(label);
+            if dimension.is_identifier() || seen.labels.get(dimension).is_some_and(is_known) {
                 return true;
             }
             if dimension.is_tag()
@@ -45,9 +45,6 @@ impl LabelCap {
                 return false;
             }
             let known = seen.labels.entry(dimension.clone()).or_default();
-            if known.contains(label) {
-                return true;
-            }
             if known.len() < VALUES_PER_DIMENSION {
                 known.insert(label.clone());
             } else {

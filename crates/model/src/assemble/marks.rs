@@ -38,6 +38,9 @@ pub(super) fn consistent(marks: Marks, dropped: &mut Vec<Dropped>) -> Marks {
 /// The marks that are in every largest ordered subset, as a bit mask. Where two marks contradict
 /// each other and the rest cannot say which is wrong, neither is trusted.
 fn beyond_doubt(chain: &[Option<f64>; 5]) -> u8 {
+    if chain.iter().flatten().is_sorted() {
+        return u8::MAX;
+    }
     let is_ordered = |subset: &u8| {
         let members = || (0..chain.len()).filter(|i| subset & (1 << i) != 0).map(|i| chain[i]);
         members().all(|mark| mark.is_some()) && members().is_sorted()
