@@ -12,7 +12,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{agent, compare, demo, diagnose, probe, rebuild, report, serve, tap};
+use commands::{
+    agent, compare, demo, diagnose, export, forget, import, probe, rebuild, report, serve, tap,
+};
 
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
@@ -46,6 +48,12 @@ enum Command {
     Diagnose(diagnose::Options),
     /// Remake every turn from the stored evidence, on a running collector
     Rebuild(rebuild::Options),
+    /// Write a running collector's evidence as JSON Lines: a backup, or the way to another store
+    Export(export::Options),
+    /// Send exports or OTLP JSON files to a running collector
+    Import(import::Options),
+    /// Delete one user's data from a running collector
+    Forget(forget::Options),
 }
 
 #[tokio::main]
@@ -69,5 +77,8 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Compare(options) => compare::run(options),
         Command::Diagnose(options) => diagnose::run(options).await.map(fine),
         Command::Rebuild(options) => rebuild::run(options).await.map(fine),
+        Command::Export(options) => export::run(options).await.map(fine),
+        Command::Import(options) => import::run(options).await,
+        Command::Forget(options) => forget::run(options).await.map(fine),
     }
 }

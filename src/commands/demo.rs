@@ -24,6 +24,7 @@ pub async fn run(mut options: Options) -> Result<()> {
     // Its own folder keeps simulated turns out of real data, even when --data names the same one.
     options.data.push("demo");
     let (server, collector) = Server::open(&options)?;
+    collector.settle_retention().await?;
     extend_history(&*server.store).await?;
 
     let url = server.url()?;

@@ -87,13 +87,18 @@ impl Server {
             0 => format!("none; add [[budgets]] with preset = \"chat\" to {DEFAULT_CONFIG}"),
             count => format!("{}/budgets  ({count})", self.url()?),
         };
+        let (retention, expiry) = collector.clone().start_expiring().await?;
         collector.start_counting().await?;
         println!("{greeting}\nBudgets     {budgets}");
+        if let Some(retention) = retention {
+            println!("Retention   data is kept {retention}");
+        }
         println!("Data        {}\nListening   {addresses}", self.data.display());
 
         let watcher = Watcher::new(collector, SystemTime::now().into());
         let alerts = watcher.run(stop_alerts);
         tokio::join!(tokenglass_server::serve(self.listeners, routes, stop), alerts);
+        expiry.abort();
         self.store.close().await;
         Ok(())
     }

@@ -45,7 +45,7 @@ async fn assert_stored(folder: &Path, acknowledged: &[u64]) {
     let listing = collector.api().query("turns?limit=10000").await;
     let turns = listing["turns"].as_array().unwrap();
     for id in acknowledged.iter().copied().map(id) {
-        assert!(turns.iter().any(|turn| turn["id"] == id), "{id} was acknowledged and is lost");
+        assert_eq!(turns.iter().filter(|turn| turn["id"] == id).count(), 1, "{id}");
     }
 }
 
@@ -70,4 +70,34 @@ async fn sigterm_and_ctrl_c_exit_with_0_and_leave_all_turns_in_one_file() {
         assert!(!fs::exists(folder.path().join("tokenglass-data/tokenglass.db-wal")).unwrap());
         assert_stored(folder.path(), &acknowledged).await;
     }
+}
+
+/// A limit on the size of files makes writes fail as a full disk does.
+#[cfg(target_os = "linux")]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_full_disk_loses_nothing_acknowledged_and_needs_no_restart() {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+
+    let folder = TempDir::new().unwrap();
+    let mut command = std::process::Command::new("/bin/sh");
+    let script = r#"trap '' XFSZ; exec "$0" "$@""#;
+    command.args(["-c", script, env!("CARGO_BIN_EXE_tokenglass"), "serve"]);
+    command.current_dir(&folder).env_clear().stderr(std::process::Stdio::null());
+    let collector = Running::spawn(command);
+    let (api, pid) = (collector.api(), Some(Pid::from_child(&collector.process)));
+    let roomy = getrlimit(Resource::Fsize);
+    prlimit(pid, Resource::Fsize, Rlimit { current: Some(512 * 1024), ..roomy }).unwrap();
+
+    let mut next = 1;
+    while api.send_turn(next).await.unwrap() == 202 {
+        next += 1;
+    }
+    assert!(next > 1);
+    assert_eq!(api.send_turn(next).await.unwrap(), 503);
+    assert_eq!(api.query("turns").await["total"], next - 1);
+
+    prlimit(pid, Resource::Fsize, roomy).unwrap();
+    crate::support::eventually(async || api.send_turn(next).await.unwrap() == 202).await;
+    collector.stop(Signal::KILL);
+    assert_stored(folder.path(), &Vec::from_iter(1..=next)).await;
 }

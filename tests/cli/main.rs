@@ -14,3 +14,4 @@ mod report;
 mod startup;
 mod support;
 mod tap;
+mod transfer;

@@ -2,10 +2,14 @@
 
 use std::fs;
 use std::net::TcpListener;
+use std::time::SystemTime;
 
+use rustix::process::Signal;
+use serde_json::json;
 use tempfile::TempDir;
+use tokenglass_model::{DAY_MS, Timestamp};
 
-use crate::support::{ANY_PORT, Api, Running, failure, tokenglass};
+use crate::support::{ANY_PORT, Api, Running, eventually, failure, id, tokenglass};
 
 #[tokio::test]
 async fn every_listener_serves_everything() {
@@ -56,4 +60,42 @@ fn a_second_collector_on_one_folder_is_refused() {
     let _first = Running::start(&folder, &["serve"]);
     let message = failure(tokenglass(&folder, &["serve", "--listen", ANY_PORT]));
     assert!(message.contains("in use by another tokenglass"), "{message}");
+}
+
+#[test]
+fn a_folder_from_a_newer_version_is_refused_and_left_as_it_is() {
+    /// In the header of every SQLite file.
+    const USER_VERSION: std::ops::Range<usize> = 60..64;
+    let folder = TempDir::new().unwrap();
+    Running::start(&folder, &["serve"]).stop(Signal::TERM);
+    let path = folder.path().join("tokenglass-data/tokenglass.db");
+    let mut database = fs::read(&path).unwrap();
+    database[USER_VERSION].copy_from_slice(&999_u32.to_be_bytes());
+    fs::write(&path, &database).unwrap();
+
+    let message = failure(tokenglass(&folder, &["serve", "--listen", ANY_PORT]));
+    assert!(message.contains("format 999") && message.contains("upgrade"), "{message}");
+    assert!(fs::read(&path).unwrap() == database);
+}
+
+#[tokio::test]
+async fn a_shorter_retention_needs_confirming_and_then_removes_old_turns() {
+    let folder = TempDir::new().unwrap();
+    let collector = Running::start(&folder, &["serve"]);
+    let long_ago = Timestamp::from(SystemTime::now()).plus_ms(-40 * DAY_MS);
+    let old = json!({"id": id(1), "started_at": long_ago, "outcome": "ok"});
+    collector.api().send(vec![old]).await.unwrap();
+    collector.api().send_turn(2).await.unwrap();
+    collector.stop(Signal::TERM);
+
+    let config = folder.path().join("tokenglass.toml");
+    fs::write(&config, "retention.days = 30").unwrap();
+    let message = failure(tokenglass(&folder, &["serve", "--listen", ANY_PORT]));
+    assert!(message.contains("for 90 days") && message.contains("confirm_days = 30"), "{message}");
+
+    fs::write(&config, "retention = { days = 30, confirm_days = 30 }").unwrap();
+    let collector = Running::start(&folder, &["serve"]);
+    let api = collector.api();
+    eventually(async || api.query("turns?from=-50d").await["total"] == 1).await;
+    assert_eq!(api.query("turns").await["turns"][0]["id"], id(2));
 }

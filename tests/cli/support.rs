@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use axum::http::Request;
 use http_body_util::BodyExt;
@@ -103,4 +103,12 @@ impl Api {
 
 pub fn id(number: u64) -> String {
     format!("{number:032x}")
+}
+
+pub async fn eventually(mut holds: impl AsyncFnMut() -> bool) {
+    let started = Instant::now();
+    while !holds().await {
+        assert!(started.elapsed() < Duration::from_secs(60), "it did not come to pass");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
 }

@@ -130,6 +130,19 @@ pub struct Marks {
 }
 
 impl Marks {
+    pub(crate) const NAMES: [&str; 10] = [
+        "feedback",
+        "request",
+        "first_output",
+        "first_answer",
+        "dom",
+        "visible",
+        "end",
+        "last_frame_sent",
+        "audio_received",
+        "audible",
+    ];
+
     pub(crate) fn by_name(&mut self, name: &str) -> Option<&mut Option<f64>> {
         Some(match name {
             "feedback" => &mut self.feedback,

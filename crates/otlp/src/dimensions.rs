@@ -49,7 +49,7 @@ impl Labels {
                 }
                 // The plain convention reads it as the span's own outcome.
                 (Some(Dimension::Outcome), _) => {}
-                (Some(dimension), _) if dimension.is_derived() || RESERVED.contains(&dimension) => {
+                (Some(dimension), _) if is_reserved(&dimension) => {
                     self.leave_out(name, DropReason::Derived, "not for a span to state".into());
                 }
                 (Some(dimension), Some(label)) => self.set(dimension, label),
@@ -79,7 +79,11 @@ impl Labels {
     }
 }
 
+pub(crate) fn is_reserved(dimension: &Dimension) -> bool {
+    dimension.is_derived() || RESERVED.contains(dimension)
+}
+
 /// What is longer is dropped and not cut, because its beginning could be content.
-fn is_label(text: &str) -> bool {
+pub(crate) fn is_label(text: &str) -> bool {
     text.chars().count() <= LABEL_CHARS && !text.contains(char::is_control)
 }

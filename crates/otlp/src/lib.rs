@@ -6,8 +6,10 @@
 mod attributes;
 mod body;
 mod census;
+mod check;
 mod conventions;
 mod dimensions;
+mod document;
 mod json;
 mod reading;
 mod reply;
@@ -17,6 +19,8 @@ mod wire;
 use tokenglass_model::Span;
 
 pub use body::{BODY_BYTES, Compression, DecodeError, Encoding, MOST_MESSAGES, MOST_SPANS};
+pub use check::check;
+pub use document::read_document;
 pub use reply::{failure, success};
 pub use span::InvalidSpan;
 

@@ -10,7 +10,7 @@ use crate::dimensions::Labels;
 use crate::wire;
 
 /// SDKs take a span's start and end from a coarser clock than their own timers.
-const ROUNDING_MS: f64 = 5.0;
+pub(crate) const ROUNDING_MS: f64 = 5.0;
 const LONGEST_TOOL_NAME: usize = 64;
 
 /// Milliseconds in a unit. An attribute's name decides its unit, never its size.
@@ -136,14 +136,16 @@ impl Reading<'_> {
         }
     }
 
-    /// Only what looks like an identifier is kept, since a model can make a tool's name up.
     pub fn tool(&mut self, key: &str) {
-        let is_identifier = |name: &&str| {
-            name.len() <= LONGEST_TOOL_NAME
-                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
-        };
         if self.span.stage == Stage::Tool && self.span.tool.is_none() {
-            self.span.tool = self.attributes.text(key).filter(is_identifier).map(str::to_owned);
+            let name = self.attributes.text(key).filter(|name| is_tool_name(name));
+            self.span.tool = name.map(str::to_owned);
         }
     }
+}
+
+/// Only what looks like an identifier is kept, since a model can make a tool's name up.
+pub(crate) fn is_tool_name(name: &str) -> bool {
+    name.len() <= LONGEST_TOOL_NAME
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
 }

@@ -10,7 +10,7 @@ use crate::reading::Reading;
 use crate::{conventions, wire};
 
 /// The year 2001. Times that were sent in a coarser unit fall before it.
-const EARLIEST_NS: u64 = 1_000_000_000_000_000_000;
+pub(crate) const EARLIEST_NS: u64 = 1_000_000_000_000_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum InvalidSpan {

@@ -13,6 +13,7 @@ use crate::access::{Token, Tokens};
 use crate::alerts::{AlertConfig, Receiver, ReceiverEntry};
 use crate::beacons::OriginPattern;
 use crate::budgets::{self, BudgetEntry};
+use crate::retention::RetentionConfig;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
@@ -67,6 +68,7 @@ pub struct Config {
     pub(crate) access: Tokens,
     pub(crate) beacons: BeaconConfig,
     pub(crate) dashboard: DashboardConfig,
+    pub(crate) retention: RetentionConfig,
     pub(crate) alerts: AlertConfig,
     pub(crate) receivers: BTreeMap<String, Receiver>,
     pub(crate) budgets: Vec<ScopedBudget>,
@@ -79,6 +81,7 @@ struct File {
     access: Tokens,
     beacons: BeaconConfig,
     dashboard: DashboardConfig,
+    retention: RetentionConfig,
     alerts: AlertConfig,
     receivers: BTreeMap<Spanned<String>, ReceiverEntry>,
     budgets: Vec<Spanned<BudgetEntry>>,
@@ -88,13 +91,13 @@ pub(crate) type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 impl File {
     fn resolve(self, environment: Environment) -> Result<Config, Mistake> {
-        let Self { access, beacons, dashboard, alerts, receivers, budgets } = self;
+        let Self { access, beacons, dashboard, retention, alerts, receivers, budgets } = self;
         let receivers = (receivers.into_iter())
             .map(|(name, entry)| Ok((name.get_ref().clone(), entry.resolve(&name, environment)?)))
             .collect::<Result<BTreeMap<_, _>, _>>()?;
         let names: Vec<&str> = receivers.keys().map(String::as_str).collect();
         let budgets = budgets::resolve(&budgets, &names)?;
-        Ok(Config { access, beacons, dashboard, alerts, receivers, budgets })
+        Ok(Config { access, beacons, dashboard, retention, alerts, receivers, budgets })
     }
 }
 

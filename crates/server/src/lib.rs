@@ -14,10 +14,12 @@ mod counters;
 mod diagnosis;
 mod error;
 mod histograms;
+mod import;
 mod label_cap;
 mod listen;
 mod operations;
 mod remedies;
+mod retention;
 mod routes;
 mod traces;
 
@@ -34,7 +36,9 @@ pub use alerts::Watcher;
 pub use assets::{Assets, page_or_file};
 pub use config::{Config, ConfigError};
 pub use diagnosis::leading_finding;
+pub use import::{Imported, LineFault};
 pub use listen::serve;
+pub use retention::{Retention, RetentionError};
 pub use routes::router;
 
 /// What all routes share.

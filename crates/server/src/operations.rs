@@ -2,9 +2,10 @@
 
 use axum::Json;
 use axum::extract::State;
+use axum::extract::rejection::JsonRejection;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Shared;
@@ -36,4 +37,35 @@ pub(crate) struct Rebuilt {
 #[utoipa::path(post, path = "/api/v1/rebuild", responses((status = 200, body = Rebuilt)))]
 pub(crate) async fn rebuild(State(collector): Shared) -> Result<Json<Rebuilt>, ApiError> {
     Ok(Json(Rebuilt { turns: collector.store.rebuild().await? }))
+}
+
+/// In a body, because proxies log addresses.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Forget {
+    /// A value of the dimension `user`.
+    user: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Forgotten {
+    turns: u64,
+    /// Reports and spans.
+    pieces: u64,
+}
+
+/// Deletes one user's turns and evidence. Needs an admin token.
+#[utoipa::path(post, path = "/api/v1/forget", request_body = Forget,
+    responses((status = 200, body = Forgotten)))]
+pub(crate) async fn forget(
+    State(collector): Shared,
+    body: Result<Json<Forget>, JsonRejection>,
+) -> Result<Json<Forgotten>, ApiError> {
+    let Json(Forget { user }) = body?;
+    if user.is_empty() {
+        return Err(ApiError::bad_request("user: is empty"));
+    }
+    let tokenglass_store::Forgotten { turns, pieces } = collector.store.forget(user).await?;
+    tracing::info!("deleted {turns} turns of one user");
+    Ok(Json(Forgotten { turns, pieces }))
 }

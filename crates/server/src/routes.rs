@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use tower_http::compression::CompressionLayer;
 
 use crate::access::{Scope, guarded, login};
-use crate::{Collector, alerts, api, assets, beacons, operations, traces};
+use crate::{Collector, alerts, api, assets, beacons, import, operations, traces};
 
 pub fn router(collector: &Arc<Collector>) -> Router {
     let script = || get(assets::script).layer(CompressionLayer::new());
@@ -53,6 +53,9 @@ pub fn router(collector: &Arc<Collector>) -> Router {
 
     let admin = Router::new()
         .route("/api/v1/rebuild", post(operations::rebuild))
+        .route("/api/v1/export", get(api::export::export))
+        .route("/api/v1/import", post(import::import))
+        .route("/api/v1/forget", post(operations::forget))
         .route("/api/v1/alerts/mute", post(alerts::routes::mute))
         .route("/api/v1/alerts/test", post(alerts::routes::test));
 

@@ -49,6 +49,8 @@ pub enum Document {
     Alerts,
     /// Any collector may write this, so it is apart.
     Mute,
+    /// How long data is kept, which a config may shorten only with a confirmation.
+    Retention,
 }
 
 impl Document {
@@ -56,6 +58,7 @@ impl Document {
         match self {
             Self::Alerts => "alerts",
             Self::Mute => "mute",
+            Self::Retention => "retention",
         }
     }
 }

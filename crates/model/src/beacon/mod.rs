@@ -3,7 +3,9 @@
 //! A malformed turn is refused with the name of its field, and the rest of its batch is kept. A
 //! well-formed value that cannot be true is dropped with a reason, and its turn is kept.
 
+mod check;
 mod clock;
+mod fields;
 mod labels;
 pub mod limits;
 mod report;
@@ -14,6 +16,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::{ClientReport, Timestamp};
+pub use check::{check, check_notes, refuse_drops};
 use clock::DeviceClock;
 
 const VERSION: f64 = 1.0;
@@ -33,7 +36,7 @@ pub struct Invalid {
 }
 
 impl Invalid {
-    fn new(field: impl Into<String>, message: impl ToString) -> Self {
+    pub fn new(field: impl Into<String>, message: impl ToString) -> Self {
         Self { field: field.into(), message: message.to_string() }
     }
 }

@@ -1,10 +1,10 @@
 //! Reads one turn of a beacon. Only known fields are kept, so no content can ride along.
 
-use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
 use super::clock::DeviceClock;
+use super::fields::Fields;
 use super::labels::{gpu_model, without_query};
 use super::{Invalid, limits, timestamp};
 use crate::{
@@ -15,12 +15,10 @@ pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport,
     if json.get().len() > limits::TURN_BYTES {
         return Err(Invalid::new("", format!("is larger than {} bytes", limits::TURN_BYTES)));
     }
-    let mut fields = Fields(serde_json::from_str(json.get()).map_err(|e| Invalid::new("", e))?);
+    let fields = Fields::of(json)?;
 
     let id: TurnId = fields.required("id")?;
-    if id.is_of_request() {
-        return Err(Invalid::new("id", "has the form kept for server turns; choose it at random"));
-    }
+    check_id(id)?;
     let started_at = clock.date(timestamp("started_at", &fields.required("started_at")?)?)?;
     let mut report = ClientReport::new(id, started_at, fields.required("outcome")?);
     report.seq = fields.optional("seq")?.unwrap_or(0);
@@ -47,25 +45,10 @@ pub(super) fn parse(json: &RawValue, clock: DeviceClock) -> Result<ClientReport,
     Ok(report)
 }
 
-/// The fields of a JSON object, where null means absent.
-struct Fields(Map<String, Value>);
-
-impl Fields {
-    fn optional<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>, Invalid> {
-        let value = self.0.remove(name).unwrap_or_default();
-        serde_json::from_value(value).map_err(|error| Invalid::new(name, error))
-    }
-
-    fn required<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Invalid> {
-        self.optional(name)?.ok_or_else(|| Invalid::new(name, "is missing"))
-    }
-
-    fn entries(
-        &mut self,
-        name: &str,
-    ) -> Result<impl Iterator<Item = (String, Value)> + use<>, Invalid> {
-        let object: Map<String, Value> = self.optional(name)?.unwrap_or_default();
-        Ok(object.into_iter().filter(|(_, value)| !value.is_null()))
+pub(super) fn check_id(id: TurnId) -> Result<(), Invalid> {
+    match id.is_of_request() {
+        true => Err(Invalid::new("id", "has the form kept for server turns; choose it at random")),
+        false => Ok(()),
     }
 }
 
@@ -74,11 +57,16 @@ fn path(object: &str, name: &str) -> String {
     format!("{object}.{name:.40}")
 }
 
-fn read_dimension(report: &mut ClientReport, name: &str, value: Value) -> Result<(), Invalid> {
+pub(super) fn read_dimension(
+    report: &mut ClientReport,
+    name: &str,
+    value: Value,
+) -> Result<(), Invalid> {
     let field = || path("dimensions", name);
     let label = match value {
         Value::String(text) => text,
-        Value::Bool(_) | Value::Number(_) => value.to_string(),
+        Value::Bool(flag) => if flag { "true" } else { "false" }.into(),
+        Value::Number(number) => number.to_string(),
         _ => return Err(Invalid::new(field(), "expected text, a number or a boolean")),
     };
     check_label(&label).map_err(|message| Invalid::new(field(), message))?;
@@ -108,7 +96,7 @@ fn read_dimension(report: &mut ClientReport, name: &str, value: Value) -> Result
 }
 
 /// Tags sort last, so the extra ones are at the end.
-fn drop_extra_tags(report: &mut ClientReport) {
+pub(super) fn drop_extra_tags(report: &mut ClientReport) {
     let mut tags = report.dimensions.keys().filter(|dimension| dimension.is_tag());
     let Some(first_extra) = tags.nth(limits::TAGS).cloned() else { return };
     for tag in report.dimensions.split_off(&first_extra).into_keys() {
@@ -118,7 +106,11 @@ fn drop_extra_tags(report: &mut ClientReport) {
     }
 }
 
-fn read_mark(report: &mut ClientReport, name: &str, value: &Value) -> Result<(), Invalid> {
+pub(super) fn read_mark(
+    report: &mut ClientReport,
+    name: &str,
+    value: &Value,
+) -> Result<(), Invalid> {
     let (reason, message) = match (report.marks.by_name(name), value.as_f64()) {
         (None, _) => (DropReason::UnknownName, "not a mark".into()),
         (Some(_), None) => return Err(Invalid::new(path("marks", name), "expected a number")),
@@ -132,7 +124,11 @@ fn read_mark(report: &mut ClientReport, name: &str, value: &Value) -> Result<(),
     Ok(())
 }
 
-fn read_measure(report: &mut ClientReport, name: &str, value: &Value) -> Result<(), Invalid> {
+pub(super) fn read_measure(
+    report: &mut ClientReport,
+    name: &str,
+    value: &Value,
+) -> Result<(), Invalid> {
     let (reason, message) = match (Metric::named(name), value.as_f64()) {
         (None, _) => (DropReason::UnknownName, "not a metric".into()),
         (Some(_), None) => return Err(Invalid::new(path("measures", name), "expected a number")),
@@ -150,7 +146,7 @@ fn read_measure(report: &mut ClientReport, name: &str, value: &Value) -> Result<
 }
 
 fn check_label(label: &str) -> Result<(), String> {
-    if label.chars().count() > limits::LABEL_CHARS {
+    if label.len() > limits::LABEL_CHARS && label.chars().count() > limits::LABEL_CHARS {
         Err(format!("is longer than {} characters", limits::LABEL_CHARS))
     } else if label.contains('\0') {
         Err("holds a NUL character".into())
@@ -159,7 +155,7 @@ fn check_label(label: &str) -> Result<(), String> {
     }
 }
 
-fn read_timeline(report: &mut ClientReport, timeline: Timeline) -> Result<(), Invalid> {
+pub(super) fn read_timeline(report: &mut ClientReport, timeline: Timeline) -> Result<(), Invalid> {
     let Timeline { start, bucket_ms, arrivals, fps, long_tasks, stalls } = &timeline;
     let lengths = [arrivals.len(), fps.len(), long_tasks.len(), stalls.len()];
     if lengths.into_iter().any(|length| length > limits::TIMELINE_ENTRIES) {
@@ -181,7 +177,10 @@ fn read_timeline(report: &mut ClientReport, timeline: Timeline) -> Result<(), In
     Ok(())
 }
 
-fn read_script(report: &mut ClientReport, mut script: SlowScript) -> Result<(), Invalid> {
+pub(super) fn read_script(
+    report: &mut ClientReport,
+    mut script: SlowScript,
+) -> Result<(), Invalid> {
     script.source = script.source.map(without_query);
     script.invoker = script.invoker.map(without_query);
     for label in [&script.source, &script.function, &script.invoker].into_iter().flatten() {

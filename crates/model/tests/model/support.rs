@@ -16,7 +16,12 @@ pub fn turn(fields: Value) -> Value {
 }
 
 pub fn parse(body: &Value) -> Result<Beacon, BeaconError> {
-    beacon::parse(body.to_string().as_bytes(), Timestamp(NOW))
+    let beacon = beacon::parse(body.to_string().as_bytes(), Timestamp(NOW))?;
+    // Whatever any test gets in must also come back from a backup.
+    for report in &beacon.reports {
+        assert_eq!(beacon::check(report.clone(), Timestamp(NOW)).as_ref(), Ok(report));
+    }
+    Ok(beacon)
 }
 
 pub fn parse_turn(fields: Value) -> Beacon {

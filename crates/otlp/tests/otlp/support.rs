@@ -38,7 +38,11 @@ pub fn export(resource: Value, spans: &[Value]) -> Value {
 }
 
 pub fn read_json(body: impl ToString) -> Result<Export, DecodeError> {
-    tokenglass_otlp::read(body.to_string().as_bytes(), Encoding::Json, Compression::None)
+    let export =
+        tokenglass_otlp::read(body.to_string().as_bytes(), Encoding::Json, Compression::None)?;
+    // Whatever any test gets in must also come back from a backup.
+    export.spans.iter().for_each(|span| tokenglass_otlp::check(span).unwrap());
+    Ok(export)
 }
 
 pub fn read_span(fields: Value) -> Span {

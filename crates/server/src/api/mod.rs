@@ -4,6 +4,7 @@ pub(crate) mod budgets;
 pub(crate) mod catalogue;
 pub(crate) mod compare;
 pub(crate) mod diagnosis;
+pub(crate) mod export;
 pub(crate) mod histogram;
 pub(crate) mod openapi;
 mod params;

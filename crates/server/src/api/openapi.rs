@@ -32,6 +32,9 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
         crate::access::login::login,
         crate::access::login::logout,
         crate::operations::rebuild,
+        crate::operations::forget,
+        super::export::export,
+        crate::import::import,
         crate::operations::health,
         crate::operations::metrics,
     )

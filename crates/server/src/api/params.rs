@@ -121,9 +121,22 @@ impl Params {
         let having = self.all("has")?.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         let (from, to) = (self.now.plus_ms(-24 * 3_600_000), self.now.plus_ms(OPEN_END_MS));
         let selection = scope.over(&Selection { from, to, having, ..Selection::everything() })?;
+        self.refuse_unread().map(|()| selection)
+    }
 
+    /// Reads `from` and `to`, which default to all time, and refuses whatever else there is.
+    pub fn into_range(mut self) -> Result<(Timestamp, Timestamp), ApiError> {
+        let Selection { from, to, .. } = Selection::everything();
+        let (from, to) = (self.time("from")?.unwrap_or(from), self.time("to")?.unwrap_or(to));
+        if from >= to {
+            return Err(ApiError::bad_request("from: must be before to"));
+        }
+        self.refuse_unread().map(|()| (from, to))
+    }
+
+    fn refuse_unread(self) -> Result<(), ApiError> {
         match self.unread.first() {
-            None => Ok(selection),
+            None => Ok(()),
             Some((name, _)) => Err(ApiError::bad_request(format!(
                 "unknown parameter {name:?}; the valid ones are {}",
                 self.known.join(", ")
