@@ -13,13 +13,14 @@ mod turn;
 use std::fs::File;
 use std::io::{self, Write};
 use std::process::exit;
+use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use connection::Connection;
 use options::Options;
-use traffic::{Counts, Traffic};
+use traffic::{Counts, TOLD_TO_STOP, Traffic};
 
 fn main() {
     let options = Options::parse(std::env::args().skip(1)).unwrap_or_else(|cause| fail(&cause));
@@ -37,6 +38,13 @@ fn main() {
         });
         println!("{line}");
     };
+
+    if options.turns.is_none() && options.seconds.is_none() {
+        thread::spawn(|| {
+            _ = io::copy(&mut io::stdin(), &mut io::sink());
+            TOLD_TO_STOP.store(true, Ordering::Relaxed);
+        });
+    }
 
     let (running, all_done) = mpsc::channel::<()>();
     thread::scope(|scope| {

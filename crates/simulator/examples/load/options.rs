@@ -17,6 +17,7 @@ const USAGE: &str = "usage: load beacons|spans|both [--NAME VALUE]...
   --until MS         where those days end, in milliseconds since 1970 (now)
   --seed N           another seed gives other turns (1)
   --ledger FILE      list what was acknowledged: `turn ID SEQ` and `span TRACE_ID SPAN_ID`
+Without --turns or --seconds, it runs until its standard input ends.
 Each second, and last, it prints the totals that were acknowledged as a line of JSON.";
 
 #[derive(Clone, Copy, PartialEq)]

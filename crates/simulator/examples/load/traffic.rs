@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::f64::consts::TAU;
 use std::fmt::Write;
 use std::mem::take;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -20,6 +21,8 @@ const INSTANCES: u64 = 6;
 /// Spans are exported in the order in which they end, so a trace is spread over several exports.
 /// This is how far the backend's time moves on with each turn.
 const MS_BETWEEN_TURNS: f64 = 4.0;
+
+pub static TOLD_TO_STOP: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -197,7 +200,7 @@ impl Iterator for Traffic<'_> {
         let Options { turns, seconds, rate, .. } = *self.options;
         let is_late = seconds.is_some_and(|most| self.started.elapsed().as_secs_f64() >= most);
         while self.ready.is_empty() && !self.is_over {
-            if is_late || Some(self.next_turn) == turns {
+            if is_late || TOLD_TO_STOP.load(Ordering::Relaxed) || Some(self.next_turn) == turns {
                 self.finish();
             } else {
                 self.add_turn(self.next_turn);

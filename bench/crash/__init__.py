@@ -1,0 +1,1 @@
+"""Whether a collector keeps all that it acknowledged, whatever happens to it."""

@@ -1,0 +1,1 @@
+"""How fast a collector takes in beacons and spans, beside Arize Phoenix."""
