@@ -10,7 +10,7 @@ use axum::response::Redirect;
 use axum::routing::get;
 use tokenglass_agent::{Service, Settings};
 use tokenglass_model::{Dimension, Timestamp};
-use tokenglass_server::{Collector, only_for_readers, page_or_file, router};
+use tokenglass_server::{Collector, page_or_file};
 use tokenglass_store::{Selection, Store, TurnListing};
 
 use super::serve::{Options, Server};
@@ -37,7 +37,6 @@ pub async fn run(mut options: Options) -> Result<()> {
         .nest("/demo/model", tokenglass_demo::routes())
         .nest("/demo/voice", tokenglass_demo::voice_routes())
         .merge(voice_page::routes(simulated_agent(&url, &collector)?, None)?);
-    let routes = only_for_readers(demo, &collector).merge(router(&collector));
 
     let greeting = format!(
         "Chat here   {url}/demo/\n\
@@ -46,7 +45,7 @@ pub async fn run(mut options: Options) -> Result<()> {
          History     {url}/?where=source:simulated&from=-7d  (simulated)\n\
          Model       {url}/demo/model/v1  (simulated, OpenAI-compatible)"
     );
-    server.run(routes, collector, &greeting).await
+    server.run(demo, collector, &greeting).await
 }
 
 /// It reaches the simulated services and the collector as any other client would.

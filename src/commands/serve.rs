@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use axum::Router;
-use tokenglass_server::{Collector, Config, Watcher};
+use tokenglass_server::{Collector, Config, Watcher, only_for_readers, router};
 use tokenglass_store::{Embedded, Store};
 use tokio::net::TcpListener;
 
@@ -39,8 +39,7 @@ pub async fn run(options: Options) -> Result<()> {
         "Dashboard   {url}/\n\
          Script tag  <script src=\"{url}/tokenglass.js\" data-app=\"my-app\"></script>"
     );
-    let collector = Arc::new(collector);
-    server.run(tokenglass_server::router(&collector), collector, &greeting).await
+    server.run(Router::new(), Arc::new(collector), &greeting).await
 }
 
 /// A collector that has its addresses and its data, and is ready to serve.
@@ -73,12 +72,9 @@ impl Server {
         })
     }
 
-    pub async fn run(
-        self,
-        routes: Router,
-        collector: Arc<Collector>,
-        greeting: &str,
-    ) -> Result<()> {
+    /// Serves the collector's routes. Whatever a command adds in `extra` needs a read token.
+    pub async fn run(self, extra: Router, collector: Arc<Collector>, greeting: &str) -> Result<()> {
+        let routes = only_for_readers(extra, &collector).merge(router(&collector));
         let (stop, stop_alerts) = (listeners::stop_signal()?, listeners::stop_signal()?);
         let addresses =
             self.listeners.iter().map(|listener| Ok(listener.local_addr()?.to_string()));

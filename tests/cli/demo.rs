@@ -37,4 +37,12 @@ async fn the_history_stays_apart_from_real_data_and_a_restart_does_not_double_it
     let now = SystemTime::now().into();
     let due_since = tokenglass_demo::history(end_of_first, now, now).len();
     assert!(added <= due_since as u64, "{added} turns were added, and {due_since} were due");
+    assert!(demo.stop(Signal::TERM).success());
+
+    let mut guarded = tokenglass(&folder, &["demo", "--data", "data"]);
+    guarded.env("TOKENGLASS_READ_TOKENS", "a-token-for-reading");
+    let demo = Running::spawn(guarded);
+    for path in ["", "voice.html", "agent", "model/v1/messages", "voice/v1/audio/speech"] {
+        assert_eq!(demo.api().status(&format!("/demo/{path}")).await, 401, "{path}");
+    }
 }

@@ -93,6 +93,11 @@ impl Api {
         serde_json::from_slice(&self.get(&format!("/api/v1/{route}")).await).unwrap()
     }
 
+    pub async fn status(&self, route: &str) -> u16 {
+        let request = Request::get(route).body(full("")).unwrap();
+        self.0.send(request).await.unwrap().response.status().as_u16()
+    }
+
     pub async fn get(&self, route: &str) -> Vec<u8> {
         let request = Request::get(route).body(full("")).unwrap();
         let response = self.0.send(request).await.unwrap().response;

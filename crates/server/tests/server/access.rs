@@ -1,9 +1,12 @@
-//! Who may use each route. The routes come from OpenAPI, so a new one is tested unasked.
+//! Who may use each route. The routes are read from the router itself, so none can be missed.
+
+use std::collections::BTreeSet;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use tokenglass_server::router;
 
 use crate::support::{
-    ADMIN, Call, INGEST, READ, READ_WITH_PUNCTUATION, STRANGER, TOKENS, TestCollector, id,
+    ADMIN, Answer, Call, INGEST, READ, READ_WITH_PUNCTUATION, STRANGER, TOKENS, TestCollector,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,42 +19,94 @@ enum Audience {
     Admins,
 }
 
-const SCRIPTS: [&str; 3] =
-    ["/tokenglass.js", "/tokenglass-voice.js", "/tokenglass-voice-worklet.js"];
+const ROUTES: &[(Audience, &str, &str)] = &[
+    (Audience::Anyone, "POST", "/v1/beacons"),
+    (Audience::Anyone, "OPTIONS", "/v1/beacons"),
+    (Audience::Anyone, "GET", "/tokenglass.js"),
+    (Audience::Anyone, "GET", "/tokenglass-voice.js"),
+    (Audience::Anyone, "GET", "/tokenglass-voice-worklet.js"),
+    (Audience::Anyone, "GET", "/healthz"),
+    (Audience::Page, "GET", "/"),
+    (Audience::Page, "GET", "/docs/remedies.md"),
+    (Audience::Page, "POST", "/api/v1/login"),
+    (Audience::Page, "POST", "/api/v1/logout"),
+    (Audience::Exporters, "POST", "/v1/traces"),
+    (Audience::Exporters, "POST", "/api/public/otel/v1/traces"),
+    (Audience::Exporters, "POST", "/opentelemetry.proto.collector.trace.v1.TraceService/Export"),
+    (Audience::Readers, "GET", "/api/v1/summary"),
+    (Audience::Readers, "GET", "/api/v1/series"),
+    (Audience::Readers, "GET", "/api/v1/histogram"),
+    (Audience::Readers, "GET", "/api/v1/phases"),
+    (Audience::Readers, "GET", "/api/v1/turns"),
+    (Audience::Readers, "GET", "/api/v1/turns/{id}"),
+    (Audience::Readers, "GET", "/api/v1/diagnosis"),
+    (Audience::Readers, "GET", "/api/v1/felt_slow"),
+    (Audience::Readers, "GET", "/api/v1/budgets"),
+    (Audience::Readers, "GET", "/api/v1/budgets/waits"),
+    (Audience::Readers, "GET", "/api/v1/alerts"),
+    (Audience::Readers, "GET", "/api/v1/compare"),
+    (Audience::Readers, "GET", "/api/v1/releases"),
+    (Audience::Readers, "GET", "/api/v1/catalogue"),
+    (Audience::Readers, "GET", "/api/v1/status"),
+    (Audience::Readers, "GET", "/api/v1/openapi.json"),
+    (Audience::Readers, "GET", "/metrics"),
+    (Audience::Admins, "POST", "/api/v1/rebuild"),
+    (Audience::Admins, "POST", "/api/v1/alerts/mute"),
+    (Audience::Admins, "POST", "/api/v1/alerts/test"),
+];
 
-/// Any route that is not named here must be closed to all but readers.
-fn audience(path: &str) -> Audience {
-    match path {
-        "/v1/beacons" | "/healthz" => Audience::Anyone,
-        _ if SCRIPTS.contains(&path) => Audience::Anyone,
-        "/" | "/api/v1/login" | "/api/v1/logout" => Audience::Page,
-        "/v1/traces" => Audience::Exporters,
-        "/api/v1/rebuild" | "/api/v1/alerts/mute" | "/api/v1/alerts/test" => Audience::Admins,
-        _ => Audience::Readers,
+/// A path with a value for its parameter.
+fn filled(path: &str) -> String {
+    path.replace(['{', '}'], "")
+}
+
+#[tokio::test]
+async fn every_route_of_the_router_has_its_audience_listed() {
+    let collector = TestCollector::new("");
+    // axum lists its paths only in its debug form. Should that change, this test fails.
+    let described = format!("{:?}", router(&collector.collector));
+    let paths = described.split('"').filter(|text| text.starts_with('/'));
+    let mut served = BTreeSet::new();
+    for path in paths.filter(|path| !path.contains("__private__axum_fallback")) {
+        let answer = collector.call("TRACE", &filled(path)).send().await;
+        // The dashboard's files are the fallback, which has no list of methods.
+        let methods = if path == "/" { "GET" } else { answer.headers["allow"].to_str().unwrap() };
+        let methods = methods.split(',').filter(|&method| method != "HEAD");
+        served.extend(methods.map(|method| format!("{method} {path}")));
+    }
+    let listed = ROUTES.iter().map(|(_, method, path)| format!("{method} {path}")).collect();
+    let differing: Vec<_> = served.symmetric_difference(&listed).collect();
+    assert!(differing.is_empty(), "the router and ROUTES differ in {differing:?}");
+}
+
+#[tokio::test]
+async fn openapi_describes_every_route_of_the_api_and_whether_it_needs_a_token() {
+    let description = TestCollector::new("").query("openapi.json").await;
+    for (audience, method, path) in ROUTES.iter().filter(|route| route.2.starts_with("/api/v1/")) {
+        let operation = &description["paths"][path][method.to_lowercase()];
+        assert!(operation.is_object(), "{method} {path}");
+        assert_eq!(operation["security"].is_array(), TOKENLESS.contains(audience), "{path}");
     }
 }
 
-async fn routes() -> Vec<(String, String)> {
-    let description = TestCollector::new("").query("openapi.json").await;
-    let mut routes = vec![("GET".into(), "/".into())];
-    routes.extend(SCRIPTS.map(|path| ("GET".into(), path.into())));
-    for (path, methods) in description["paths"].as_object().unwrap() {
-        let methods = methods.as_object().unwrap().keys();
-        routes.extend(methods.map(|method| (method.to_uppercase(), path.replace("{id}", &id(1)))));
+/// gRPC answers 200 and gives its own code.
+fn status(answer: &Answer) -> u16 {
+    match answer.headers.get("grpc-status").map(|code| code.as_bytes()) {
+        Some(b"16") => 401,
+        Some(b"7") => 403,
+        _ => answer.status,
     }
-    assert!(routes.len() > 15);
-    routes
 }
 
 /// Calls every route as `caller`. Those that it may not use must answer `refusal`.
 async fn assert_admits(config: &str, caller: impl Fn(Call) -> Call, to: &[Audience], refusal: u16) {
     let collector = TestCollector::new(config);
-    for (method, path) in routes().await {
-        let answer = caller(collector.call(&method, &path)).send().await;
-        let is_admitted = ![401, 403].contains(&answer.status);
-        assert_eq!(is_admitted, to.contains(&audience(&path)), "{path}: {}", answer.text);
-        assert!(is_admitted || answer.status == refusal, "{path}: {}", answer.status);
-        assert!(!answer.text.contains("no such route") && answer.status != 405, "{path}");
+    for (audience, method, path) in ROUTES {
+        let answer = caller(collector.call(method, &filled(path))).send().await;
+        let status = status(&answer);
+        let is_admitted = ![401, 403].contains(&status);
+        assert_eq!(is_admitted, to.contains(audience), "{method} {path}: {}", answer.text);
+        assert!(is_admitted || status == refusal, "{method} {path}: {status}");
     }
 }
 
