@@ -53,6 +53,8 @@ pub struct Collector {
     histograms: histograms::Histograms,
     rate_limit: beacons::RateLimit,
     label_cap: label_cap::LabelCap,
+    beacon_bodies: body::Bodies,
+    export_bodies: body::Bodies,
     decoding: Arc<Semaphore>,
 }
 
@@ -67,6 +69,8 @@ impl Collector {
             histograms: histograms::Histograms::default(),
             rate_limit: beacons::RateLimit::new(config.beacons.turns_per_second),
             label_cap: label_cap::LabelCap::default(),
+            beacon_bodies: beacons::bodies(),
+            export_bodies: traces::bodies(),
             decoding: Arc::new(Semaphore::new(traces::DECODING_AT_ONCE)),
             config,
         }

@@ -1,8 +1,7 @@
 //! Lets the dashboard trade a read token for a cookie that its scripts cannot see.
 
 use axum::Json;
-use axum::extract::State;
-use axum::extract::rejection::JsonRejection;
+use axum::extract::{DefaultBodyLimit, FromRequest, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use cookie::time::Duration;
@@ -11,8 +10,8 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::Scope;
-use crate::Shared;
 use crate::error::ApiError;
+use crate::{Shared, body};
 
 const COOKIE: &str = "tokenglass_token";
 
@@ -22,14 +21,17 @@ pub(crate) struct Login {
 }
 
 /// Signs a browser in for 30 days.
-#[utoipa::path(post, path = "/api/v1/login", security(()),
+#[utoipa::path(post, path = "/api/v1/login", security(()), request_body = Login,
     responses((status = 204), (status = 401, body = ApiError)))]
 pub(crate) async fn login(
     State(collector): Shared,
     headers: HeaderMap,
-    body: Result<Json<Login>, JsonRejection>,
+    mut request: Request,
 ) -> Result<impl IntoResponse, ApiError> {
-    let Json(Login { token }) = body?;
+    DefaultBodyLimit::max(body::SMALL_BYTES).apply(&mut request);
+    let arrival = tokio::time::timeout(body::TIMEOUT, Json::from_request(request, &())).await;
+    let late = |_| ApiError::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive whole");
+    let Json(Login { token }) = arrival.map_err(late)??;
     if !collector.config.access.grant(token.trim(), Scope::Read) {
         return Err(ApiError::new(StatusCode::UNAUTHORIZED, "that is not a read token"));
     }

@@ -17,7 +17,7 @@ use tokenglass_model::{Dropped, Evidence, assemble};
 use tokenglass_store::StoreError;
 use utoipa::ToSchema;
 
-use crate::body::{self, Unread};
+use crate::body::{self, Bodies, Unread};
 use crate::counters::Counter;
 use crate::error::ApiError;
 use crate::{Collector, Shared, access};
@@ -26,6 +26,10 @@ pub(crate) use origins::OriginPattern;
 pub(crate) use rate_limit::RateLimit;
 
 const DESCRIBED_DROPS: usize = 50;
+
+pub(crate) fn bodies() -> Bodies {
+    Bodies::new(limits::BODY_BYTES, 64)
+}
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Receipt {
@@ -50,6 +54,8 @@ enum Refusal {
     TooLarge,
     #[error("body: it did not arrive whole within {} s", body::TIMEOUT.as_secs())]
     Incomplete,
+    #[error("too many large beacons are arriving at once; send it again")]
+    Crowded,
     #[error(transparent)]
     Beacon(#[from] BeaconError),
     #[error(transparent)]
@@ -61,6 +67,7 @@ impl From<Unread> for Refusal {
         match cause {
             Unread::TooLarge => Self::TooLarge,
             Unread::Incomplete => Self::Incomplete,
+            Unread::Crowded => Self::Crowded,
         }
     }
 }
@@ -75,7 +82,9 @@ impl Refusal {
             }
             Self::Incomplete => (StatusCode::REQUEST_TIMEOUT, "incomplete"),
             Self::Beacon(BeaconError::Invalid(_)) => (StatusCode::BAD_REQUEST, "invalid"),
-            Self::Store(StoreError::Overloaded) => (StatusCode::SERVICE_UNAVAILABLE, "overload"),
+            Self::Crowded | Self::Store(StoreError::Overloaded) => {
+                (StatusCode::SERVICE_UNAVAILABLE, "overload")
+            }
             Self::Store(_) => (StatusCode::SERVICE_UNAVAILABLE, "store"),
         }
     }
@@ -129,7 +138,7 @@ async fn take_in(collector: &Collector, request: Request) -> Result<Receipt, Ref
 
     let guessed = guessed::dimensions(request.headers(), config.region_header.as_deref());
     let received_at = crate::now();
-    let body = body::read(request.into_body(), limits::BODY_BYTES).await?;
+    let body = collector.beacon_bodies.read(request.into_body()).await?;
     let Beacon { mut reports, rejected } = beacon::parse(&body, received_at)?;
     if let Some(client) = client {
         collector.rate_limit.charge(client, (reports.len() + rejected.len()).saturating_sub(1));

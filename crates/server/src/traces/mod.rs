@@ -11,13 +11,18 @@ use tokenglass_model::{Dropped, Evidence, SPANS_PER_TRACE};
 use tokenglass_otlp::{BODY_BYTES, Compression, Encoding, Export, InvalidSpan};
 use tokenglass_store::{Appended, StoreError};
 
+use crate::Collector;
 use crate::access::{self, Scope};
+use crate::body::Bodies;
 use crate::counters::Counter;
-use crate::{Collector, body};
 use refusal::Refusal;
 
 /// Each export that is being decoded can hold a few hundred megabytes.
 pub(crate) const DECODING_AT_ONCE: usize = 2;
+
+pub(crate) fn bodies() -> Bodies {
+    Bodies::new(BODY_BYTES + grpc::PREFIX_BYTES, 4)
+}
 
 /// The body of an admitted request, and the compression that its `header` names.
 async fn admit(
@@ -28,7 +33,7 @@ async fn admit(
     access::admit(&collector.config.access, Scope::Ingest, &request).map_err(Refusal::Access)?;
     let name = request.headers().get(header).map_or(Some(""), |name| name.to_str().ok());
     let compression = name.and_then(Compression::named).ok_or(Refusal::Compression)?;
-    Ok((body::read(request.into_body(), BODY_BYTES + grpc::PREFIX_BYTES).await?, compression))
+    Ok((collector.export_bodies.read(request.into_body()).await?, compression))
 }
 
 /// Returns the body of the answer, once the spans are durable.

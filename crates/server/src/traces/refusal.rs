@@ -26,6 +26,8 @@ pub(super) enum Refusal {
     Compression,
     #[error("the body did not arrive whole within {} s", body::TIMEOUT.as_secs())]
     Incomplete,
+    #[error("too many large exports are arriving at once; send it again")]
+    Crowded,
     #[error(transparent)]
     Decode(#[from] DecodeError),
     #[error(transparent)]
@@ -37,6 +39,7 @@ impl From<Unread> for Refusal {
         match cause {
             Unread::TooLarge => DecodeError::TooLarge.into(),
             Unread::Incomplete => Self::Incomplete,
+            Unread::Crowded => Self::Crowded,
         }
     }
 }
@@ -60,7 +63,7 @@ impl Refusal {
             }
             // Exporters do not retry a 408.
             Self::Incomplete => (StatusCode::SERVICE_UNAVAILABLE, UNAVAILABLE, "incomplete"),
-            Self::Store(StoreError::Overloaded) => {
+            Self::Crowded | Self::Store(StoreError::Overloaded) => {
                 (StatusCode::SERVICE_UNAVAILABLE, UNAVAILABLE, "overload")
             }
             Self::Store(_) => (StatusCode::SERVICE_UNAVAILABLE, UNAVAILABLE, "store"),
