@@ -98,7 +98,8 @@ pub(super) fn complete_dimensions(
 }
 
 fn server_wait(metrics: &Metrics) -> Option<f64> {
-    Some(to_microsecond(metrics.get(&Metric::PhaseQueue)? + metrics.get(&Metric::PhasePrefill)?))
+    let sum = metrics.get(&Metric::PhaseQueue)? + metrics.get(&Metric::PhasePrefill)?;
+    Unit::Ms.admits(sum).then(|| to_microsecond(sum))
 }
 
 fn add_waits(marks: &Marks, outcome: Outcome, metrics: &mut Metrics) {

@@ -49,6 +49,8 @@ pub fn assemble<'a>(evidence: impl IntoIterator<Item = &'a Evidence>) -> Vec<Tur
             None => turns_of_trace(&Trace::new(spans), reports),
         });
     }
+    // A witness may write -0, which would show as such and sort apart from 0.
+    turns.iter_mut().flat_map(|it| it.turn.metrics.values_mut()).for_each(|value| *value += 0.0);
     turns.sort_by_key(|detail| detail.turn.id);
     turns
 }

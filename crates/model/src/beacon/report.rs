@@ -70,6 +70,7 @@ pub(super) fn read_dimension(
         _ => return Err(Invalid::new(field(), "expected text, a number or a boolean")),
     };
     check_label(&label).map_err(|message| Invalid::new(field(), message))?;
+    let label = if name == Dimension::Gpu.name() { gpu_model(&label).into() } else { label };
 
     let mut leave_out =
         |reason, message| report.dropped.push(Dropped::new(field(), reason, message));
@@ -88,7 +89,6 @@ pub(super) fn read_dimension(
             {
                 return Err(Invalid::new(field(), format!("expected {}", allowed.join(" or "))));
             }
-            let label = if dimension == Dimension::Gpu { gpu_model(&label).into() } else { label };
             report.dimensions.insert(dimension, label);
         }
     }

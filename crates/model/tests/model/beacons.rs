@@ -1,7 +1,7 @@
 //! What is refused, what is dropped and what is kept.
 
 use serde_json::json;
-use tokenglass_model::{Timestamp, beacon};
+use tokenglass_model::{Dimension, Timestamp, beacon};
 
 use crate::support::{NOW, assembled, drops, field_at_fault, metric, parse, turn};
 
@@ -105,4 +105,18 @@ fn durations_are_kept_to_the_microsecond() {
 fn a_byte_order_mark_is_ignored() {
     let body = format!("\u{feff}{}", json!({"version": 1, "turns": [turn(json!({}))]}));
     assert_eq!(beacon::parse(body.as_bytes(), Timestamp(NOW)).unwrap().reports.len(), 1);
+}
+
+#[test]
+fn nothing_that_is_worked_out_from_possible_values_is_impossible() {
+    let turn = assembled(json!({
+        "dimensions": {"gpu": "ANGLE (a, , b)"},
+        "marks": {"visible": -0.0},
+        "measures": {"retries": -0.0, "phase.queue": 8e7, "phase.prefill": 8e7},
+    }))
+    .turn;
+    assert_eq!(turn.dimensions.get(&Dimension::Gpu), None);
+    for (metric, value) in turn.metrics {
+        assert!(value.is_sign_positive() && metric.unit().admits(value), "{metric} is {value}");
+    }
 }

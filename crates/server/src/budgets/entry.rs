@@ -151,7 +151,7 @@ fn known_receiver<'a>(name: &'a Spanned<String>, known: &[&str]) -> Result<&'a s
     }
 }
 
-/// The entry that sets `budget`. JSON's strings and arrays are TOML's too.
+/// The entry that sets `budget`. JSON's strings and arrays are TOML's too, but for a bare DEL.
 pub(crate) fn as_toml(budget: &ScopedBudget) -> String {
     let ScopedBudget { name, rule, scope, severity, receiver, alert_on_silence, .. } = budget;
     let settings = [
@@ -164,5 +164,5 @@ pub(crate) fn as_toml(budget: &ScopedBudget) -> String {
     ];
     let lines =
         settings.into_iter().filter_map(|(key, value)| Some(format!("\n{key} = {}", value?)));
-    format!("[[budgets]]{}", lines.collect::<String>())
+    format!("[[budgets]]{}", lines.collect::<String>().replace('\x7f', r"\u007f"))
 }

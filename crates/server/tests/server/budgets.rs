@@ -64,6 +64,13 @@ async fn the_entry_that_a_preview_gives_sets_the_previewed_budget() {
 }
 
 #[tokio::test]
+async fn an_entry_with_control_characters_in_a_label_can_be_pasted() {
+    let entry = r#"budgets = [{ rule = "total p90 < 1s", where = ["app:a\u007f\u001bb"] }]"#;
+    let answer = TestCollector::new(entry).query("budgets").await;
+    Config::from_toml(answer["budgets"][0]["toml"].as_str().unwrap()).unwrap();
+}
+
+#[tokio::test]
 async fn a_rule_replaces_the_presets_rule_on_the_same_metric_and_turns() {
     let preset = "[[budgets]]\npreset = 'chat'\nwhere = ['app:shop']\n";
     let preview = TestCollector::new(preset).query("budgets?index=1&limit=700").await;

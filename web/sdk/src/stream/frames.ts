@@ -2,6 +2,7 @@
 // so a string is judged by its own key and by the names and types on the way to it.
 // No pattern here may look behind: Safari before 16.4 would refuse the app's whole bundle.
 
+import { safe } from "../host";
 import type { OnOutput, StreamFacts } from "./facts";
 
 /** Kinds of event that only a known dialect has, and kinds that end a reply. */
@@ -77,7 +78,8 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
     }
   };
 
-  return (data, event = "") => {
+  // A frame that cannot be read must not take the rest of its chunk with it.
+  return safe((data: string, event = "") => {
     // Most frames differ from the last only in their text, and need no second reading.
     const whole = `${event} ${data}`;
     if (envelope) {
@@ -107,7 +109,8 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
       (frame.event && frame.task_id) ||
       (frame.model && frame.done !== undefined)
     );
-    if (facts.isKnown) facts.modelName ||= frame.model ?? frame.modelVersion ?? about?.model;
+    const model = frame.model ?? frame.modelVersion ?? about?.model;
+    if (facts.isKnown && typeof model === "string") facts.modelName ||= model;
     if (kind === "abort" || status === "cancelled") facts.failure = "cancelled";
     const hasFailed = /^(run_)?error|^failed|^insufficient/i.test(status || reason || kind);
     const isRefused = (isGradio && frame.success === false) || frame.promptFeedback?.blockReason;
@@ -132,5 +135,5 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
     const parts = whole.split(`"${only}"`);
     const isPlain = facts.isKnown && !facts.isFinished && only && more === undefined;
     envelope = isPlain && parts.length === 2 ? parts : undefined;
-  };
+  });
 }

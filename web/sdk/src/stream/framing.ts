@@ -63,7 +63,7 @@ export function splitObjects(readFrame: ReadFrame): Feed {
     for (const char of text) {
       if (!inString && char === "{") depth++;
       if (depth) object = grown(object, char);
-      if (!inString && char === "}" && !--depth) {
+      if (!inString && char === "}" && depth && !--depth) {
         readFrame(object);
         object = "";
       }

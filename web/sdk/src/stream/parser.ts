@@ -23,10 +23,9 @@ export function createBodyParser(
       opening += text;
       if (/event-stream/.test(contentType) || /^(data:|event:|: |[\da-k]:["{[])/.test(opening)) {
         feed = splitEvents(facts, readFrame);
-      } else if (/json/.test(contentType) || /^{.*}\r?\n/.test(opening)) {
-        feed = splitObjects(readFrame);
       } else if (!/^(d|da|dat|data|[0f]:?|)$/.test(opening)) {
-        feed = onOutput;
+        const isJson = /json/.test(contentType) || /^{.*}\r?\n/.test(opening);
+        feed = isJson ? splitObjects(readFrame) : onOutput;
       }
       feed?.(opening);
     } else if (text) {
