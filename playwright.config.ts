@@ -18,6 +18,7 @@ const UNTIMED = [
   "e2e/dashboard*",
   "e2e/diagnosis",
   "e2e/host-safety",
+  "e2e/labels",
   "e2e/options",
   "e2e/probe-page",
   "e2e/standby",

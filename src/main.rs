@@ -11,6 +11,7 @@ mod voice_page;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tokenglass_model::printable;
 
 use commands::{
     agent, compare, demo, diagnose, export, forget, import, probe, rebuild, report, serve, tap,
@@ -60,7 +61,9 @@ enum Command {
 async fn main() -> ExitCode {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     run(Arguments::parse().command).await.unwrap_or_else(|error| {
-        eprintln!("tokenglass: {error:#}");
+        // An error may quote a file or a server.
+        let lines: Vec<String> = format!("{error:#}").lines().map(printable).collect();
+        eprintln!("tokenglass: {}", lines.join("\n"));
         ExitCode::from(status::COULD_NOT_RUN)
     })
 }

@@ -7,7 +7,7 @@ use axum::http::Method;
 use serde::Deserialize;
 use serde_json::Value;
 use tokenglass_analysis::format_figure;
-use tokenglass_model::{Metric, Unit};
+use tokenglass_model::{Metric, Unit, printable};
 use url::form_urlencoded::Serializer;
 
 use crate::collector::Collector;
@@ -85,7 +85,7 @@ pub async fn run(options: Options) -> Result<()> {
     let lines =
         if json { vec![answer.to_string()] } else { describe(&diagnosis, &filters, &collector) };
     // Labels are the app's text, and must not steer the terminal.
-    let text: Vec<String> = lines.iter().map(|line| line.replace(char::is_control, " ")).collect();
+    let text: Vec<String> = lines.iter().map(|line| printable(line)).collect();
     Ok(writeln!(stdout(), "{}", text.join("\n"))?)
 }
 

@@ -25,10 +25,11 @@ receiver = "team"
 /// Turns of as many people, whose time to the first word is nearly all queueing.
 fn turns(numbers: impl Iterator<Item = u64>, queue_ms: u32) -> Vec<Value> {
     let now = Timestamp::from(SystemTime::now());
+    let app = crate::hostile::labels().remove(0);
     let turn = |number| {
         let at = queue_ms + 120;
         json!({"id": id(number), "started_at": now, "outcome": "ok",
-               "dimensions": {"user": number, "app": "a \"shop\" \\ 商店\n"},
+               "dimensions": {"user": number, "app": app},
                "marks": {"request": 0, "first_output": at, "first_answer": at, "dom": at,
                          "visible": at + 10, "end": at + 900},
                "measures": {"phase.queue": queue_ms, "phase.prefill": 100}})

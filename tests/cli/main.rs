@@ -6,8 +6,11 @@
 mod alerts;
 mod demo;
 mod durability;
+#[path = "../vectors/hostile.rs"]
+mod hostile;
 #[path = "../../crates/server/tests/server/inbox.rs"]
 mod inbox;
+mod labels;
 mod probe;
 mod rebuild;
 mod report;

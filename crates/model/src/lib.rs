@@ -9,6 +9,7 @@ mod catalogue;
 mod dropped;
 mod evidence;
 mod id;
+mod printable;
 mod span;
 mod text;
 mod time;
@@ -21,6 +22,7 @@ pub use catalogue::{Dimension, Metric, MetricGroup, SeenBy, Unit, UnknownName};
 pub use dropped::{DropReason, Dropped};
 pub use evidence::{ClientReport, Evidence, Marks};
 pub use id::{SpanId, TraceId, TurnId};
+pub use printable::printable;
 pub use span::{
     Basis, Clock, EXCHANGE_ANCESTORS, FirstOutput, Moments, SPANS_PER_CONVERSATION,
     SPANS_PER_EXCHANGE, SPANS_PER_TRACE, Span, Stage,

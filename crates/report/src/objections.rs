@@ -1,6 +1,6 @@
 //! What stands in the way of a pass.
 
-use crate::render::printable;
+use tokenglass_model::printable;
 
 #[derive(Debug, Default)]
 pub struct Objections {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use tokenglass_analysis::{CountQuery, Counted, Place, Scale, Sum};
-use tokenglass_model::{Dimension, Metric, MetricGroup, Outcome, Timestamp, Unit};
+use tokenglass_model::{Dimension, Metric, MetricGroup, Outcome, Timestamp, Unit, printable};
 use tokenglass_store::{Selection, Store, StoreError};
 use tokio::sync::Mutex;
 
@@ -119,8 +119,7 @@ impl Tally {
         } else if !self.pairs.contains(&pair) {
             pair = (OVERFLOW.into(), OVERFLOW.into());
         }
-        [pair.0, pair.1]
-            .map(|text| text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
+        [pair.0, pair.1].map(|text| printable(&text).replace('\\', r"\\").replace('"', "\\\""))
     }
 }
 

@@ -9,7 +9,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokenglass_analysis::Budget;
 use tokenglass_client::Endpoint;
-use tokenglass_model::{Metric, MetricGroup};
+use tokenglass_model::{Metric, MetricGroup, printable};
 use tokenglass_probe::{Collector, Ended, Plan, Probe, Run, Settings, Subject, milliseconds};
 
 use crate::commands::report::gate;
@@ -83,8 +83,7 @@ impl Options {
         Run::begin(settings, subject, move |tally, err| {
             // A run that fails throughout should not take its whole time to say why.
             if let Some(err) = err.filter(|_| tally.failed == 1 && tally.written < plan.total()) {
-                let err: String = err.chars().filter(|char| !char.is_control()).collect();
-                bar.suspend(|| eprintln!("warning: a round failed: {err}"));
+                bar.suspend(|| eprintln!("warning: a round failed: {}", printable(err)));
             }
             if tally.failed > 0 {
                 bar.set_message(format!(", {} failed", tally.failed));

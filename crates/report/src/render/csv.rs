@@ -1,8 +1,8 @@
 //! One row a metric, unrounded and in the catalogue's units. What is unknown is an empty cell.
 
 use anyhow::Result;
+use tokenglass_model::printable;
 
-use super::text::printable;
 use crate::report::RunReport;
 use crate::{Comparison, Kind, Report};
 

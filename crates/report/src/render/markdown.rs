@@ -1,7 +1,9 @@
 //! Draws blocks as GitHub's Markdown.
 
+use tokenglass_model::printable;
+
 use super::block::{Align, Block, Table, Tone};
-use super::text::{histogram, printable};
+use super::text::histogram;
 
 pub fn draw(blocks: &[Block]) -> String {
     let parts: Vec<String> = blocks

@@ -17,7 +17,6 @@ use serde::Serialize;
 use crate::{Comparison, Report};
 use block::Block;
 pub(crate) use figures::amount;
-pub(crate) use text::printable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {

@@ -1,6 +1,7 @@
 //! Draws blocks for a terminal.
 
 use tokenglass_analysis::Bucket;
+use tokenglass_model::printable;
 
 use super::block::{Align, Block, Table};
 
@@ -10,14 +11,6 @@ pub fn draw(blocks: &[Block]) -> String {
     let lines: Vec<String> =
         blocks.iter().flat_map(lines).map(|line| printable(line.trim_end())).collect();
     lines.join("\n").trim_start().to_owned() + "\n"
-}
-
-/// Replaces what could move the cursor, start a line of its own or reorder the text.
-pub fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
 }
 
 fn lines(block: &Block) -> Vec<String> {

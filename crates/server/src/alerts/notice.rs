@@ -2,7 +2,7 @@
 
 use tokenglass_analysis::alerts::{Breach, Incident, Message, News, Symptom};
 use tokenglass_analysis::budgets::filters;
-use tokenglass_model::Timestamp;
+use tokenglass_model::{Timestamp, printable};
 
 use crate::budgets::narrowed;
 
@@ -124,7 +124,7 @@ fn duration(ms: i64) -> String {
 
 /// One line, so that a label cannot pose as a line of the message.
 fn clipped(text: &str, most: usize) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = printable(text);
     if text.chars().count() <= most {
         return text;
     }

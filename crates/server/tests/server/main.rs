@@ -12,8 +12,11 @@ mod diagnosis;
 mod exports;
 mod grpc;
 mod histograms;
+#[path = "../../../../tests/vectors/hostile.rs"]
+mod hostile;
 mod importing;
 mod inbox;
+mod labels;
 mod login;
 mod operations;
 mod queries;
