@@ -1,0 +1,1 @@
+"""Tries each stated limit from both sides, under a cap on memory and time."""
