@@ -9,12 +9,16 @@ use tokenglass_store::Appended;
 use tokenglass_transfer::{BATCH_BYTES, Line};
 use utoipa::ToSchema;
 
-use crate::body::{self, Unread};
+use crate::body::{self, Bodies, Unread};
 use crate::error::ApiError;
 use crate::retention::Retention;
 use crate::{Shared, now, off_thread};
 
 const DESCRIBED_FAULTS: usize = 20;
+
+pub(crate) fn bodies() -> Bodies {
+    Bodies::new(BATCH_BYTES, 16)
+}
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 pub struct Imported {
@@ -51,7 +55,7 @@ pub(crate) async fn import(
     State(collector): Shared,
     request: Request,
 ) -> Result<Json<Imported>, ApiError> {
-    let body = body::read(request.into_body(), BATCH_BYTES).await.map_err(refusal)?;
+    let body = collector.import_bodies.read(request.into_body()).await.map_err(refusal)?;
     let retention = Retention::in_force(&*collector.store).await?;
     let lines = body.clone();
     let (evidence, mut imported) = off_thread(move || read(&lines, retention, now())).await;
@@ -93,6 +97,10 @@ fn refusal(cause: Unread) -> ApiError {
         Unread::TooLarge => ApiError::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("body: it may have {BATCH_BYTES} bytes; `tokenglass import` sends any file"),
+        ),
+        Unread::Crowded => ApiError::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "too many imports are arriving at once; send it again",
         ),
         Unread::Incomplete => ApiError::new(
             StatusCode::SERVICE_UNAVAILABLE,

@@ -55,6 +55,7 @@ pub struct Collector {
     label_cap: label_cap::LabelCap,
     beacon_bodies: body::Bodies,
     export_bodies: body::Bodies,
+    import_bodies: body::Bodies,
     decoding: Arc<Semaphore>,
 }
 
@@ -71,6 +72,7 @@ impl Collector {
             label_cap: label_cap::LabelCap::default(),
             beacon_bodies: beacons::bodies(),
             export_bodies: traces::bodies(),
+            import_bodies: import::bodies(),
             decoding: Arc::new(Semaphore::new(traces::DECODING_AT_ONCE)),
             config,
         }

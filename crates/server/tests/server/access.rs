@@ -51,6 +51,9 @@ const ROUTES: &[(Audience, &str, &str)] = &[
     (Audience::Readers, "GET", "/api/v1/openapi.json"),
     (Audience::Readers, "GET", "/metrics"),
     (Audience::Admins, "POST", "/api/v1/rebuild"),
+    (Audience::Admins, "GET", "/api/v1/export"),
+    (Audience::Admins, "POST", "/api/v1/import"),
+    (Audience::Admins, "POST", "/api/v1/forget"),
     (Audience::Admins, "POST", "/api/v1/alerts/mute"),
     (Audience::Admins, "POST", "/api/v1/alerts/test"),
 ];
