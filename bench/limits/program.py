@@ -14,6 +14,8 @@ from http.client import HTTPConnection, HTTPMessage
 from pathlib import Path
 from typing import Any
 
+from collecting import Collector
+
 MEMORY_CAP = 2 << 30
 
 
@@ -27,11 +29,7 @@ class Answer:
         return json.loads(self.body)
 
 
-@dataclass
-class Program:
-    process: subprocess.Popen[str]
-    port: int
-
+class Program(Collector):
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
@@ -53,11 +51,6 @@ class Program:
         answer = self.call(f"/api/v1/{route}")
         assert answer.status == 200, f"{route}: {answer.status} {answer.body[:200]!r}"
         return answer.json()
-
-    def megabytes(self, field: str) -> float:
-        """`VmRSS` is what is resident now, and `VmHWM` the most that ever was."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(rf"{field}:\s+(\d+) kB", status)[0]) * 1024 / 1e6
 
 
 class Refused(Exception):

@@ -8,7 +8,6 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
 from limits.program import Program, running
 
@@ -38,11 +37,6 @@ def mix(good: GoodTraffic, bad: BadTraffic) -> dict[Callable[[], None], float]:
     }
 
 
-def processor_seconds(collector: Program) -> float:
-    fields = Path(f"/proc/{collector.process.pid}/stat").read_text().split()
-    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
-
-
 def soak(collector: Program, minutes: int) -> bool:
     good, bad = GoodTraffic(collector), BadTraffic(collector)
     rates = mix(good, bad)
@@ -64,7 +58,7 @@ def soak(collector: Program, minutes: int) -> bool:
             print("|", " | ".join(map(str, row)), "|", flush=True)
 
     took, peak = time.monotonic() - began, collector.megabytes("VmHWM")
-    own, theirs = time.process_time() / took, processor_seconds(collector) / took
+    own, theirs = time.process_time() / took, collector.processor_seconds() / took
     good.send_late(until=math.inf)
     stored, expected = good.stored(), good.expected
     lost, extra = expected.keys() - stored.keys(), stored.keys() - expected.keys()

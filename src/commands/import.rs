@@ -13,6 +13,7 @@ use axum::body::Bytes;
 use axum::http::{Method, StatusCode};
 use futures_util::stream::{self, StreamExt, TryStreamExt};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tokenglass_model::printable;
 use tokenglass_server::{Imported, LineFault};
 use tokenglass_transfer::{FileError, Found, read_file};
 use tokio::sync::mpsc;
@@ -115,7 +116,7 @@ async fn import(path: &Path, collector: &Collector, total: &mut Imported) -> Res
     while let Some(answer) = answers.try_next().await.inspect_err(|_| bar.finish_and_clear())? {
         let room = SHOWN_FAULTS.saturating_sub(total.rejected) as usize;
         for LineFault { line, message } in answer.faults.iter().take(room) {
-            let message = message.replace(char::is_control, " ");
+            let message = printable(message);
             bar.suspend(|| eprintln!("{}: line {line}: {message}", path.display()));
         }
         total.accepted += answer.accepted;

@@ -16,6 +16,9 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     if beacon.reports.is_empty() {
         return;
     }
+    for report in &beacon.reports {
+        assert_eq!(beacon::check(report.clone(), NOW).as_ref(), Ok(report), "import takes it back");
+    }
     let reports: Vec<Evidence> = beacon.reports.into_iter().map(Evidence::Client).collect();
     for report in &reports {
         let stored = serde_json::to_string(report).unwrap();

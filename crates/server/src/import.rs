@@ -17,7 +17,7 @@ use crate::{Shared, now, off_thread};
 const DESCRIBED_FAULTS: usize = 20;
 
 pub(crate) fn bodies() -> Bodies {
-    Bodies::new(BATCH_BYTES, 16)
+    Bodies::new(BATCH_BYTES, 4)
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
