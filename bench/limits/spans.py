@@ -1,12 +1,12 @@
 """The limits of OTLP exports and of traces."""
 
 import gzip
-import re
-import subprocess
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+
+import grpc
 
 from .case import case, edge, expect
 from .evidence import (
@@ -41,13 +41,12 @@ def protobuf_of_size(size: int) -> bytes:
     return bytes([15 << 3 | 2, *varint]) + bytes(length)
 
 
-def grpc_status(collector: Program, message: bytes, coding: str) -> int:
-    frame = bytes([coding != "identity"]) + len(message).to_bytes(4, "big") + message
-    headers = ["-H", "content-type: application/grpc", "-H", f"grpc-encoding: {coding}"]
-    flags = ["-s", "--noproxy", "*", "--http2-prior-knowledge", "-D", "-", "--data-binary", "@-"]
-    curl = ["curl", *flags, *headers, collector.url + GRPC_PATH]
-    output = subprocess.run(curl, input=frame, capture_output=True).stdout
-    return int(re.findall(rb"grpc-status: (\d+)", output)[0])
+def grpc_status(collector: Program, message: bytes, coding: str) -> str:
+    compression = getattr(grpc.Compression, coding.title(), None)
+    address, direct = f"127.0.0.1:{collector.port}", [("grpc.enable_http_proxy", 0)]
+    with grpc.insecure_channel(address, direct, compression) as channel:
+        answer = channel.unary_unary(GRPC_PATH).future(message)
+        return str(answer.code().name)
 
 
 def rejected(collector: Program, spans: list[Json]) -> int:
@@ -57,11 +56,16 @@ def rejected(collector: Program, spans: list[Json]) -> int:
 @case(seconds=60)
 def export_bytes(collector: Program) -> None:
     for coding, pack in CODINGS.items():
-        for size, http, grpc in [(BODY_BYTES, 200, 0), (BODY_BYTES + 1, 413, 8)]:
-            what, message = f"{size} bytes as {coding}", pack(protobuf_of_size(size))
-            answer = post_export(collector, message, content_type=PROTOBUF, content_encoding=coding)
+        for size, http, code in [
+            (BODY_BYTES, 200, "OK"),
+            (BODY_BYTES + 1, 413, "RESOURCE_EXHAUSTED"),
+        ]:
+            what, message = f"{size} bytes as {coding}", protobuf_of_size(size)
+            answer = post_export(
+                collector, pack(message), content_type=PROTOBUF, content_encoding=coding
+            )
             expect(what, answer.status, http)
-            expect(f"{what} over gRPC", grpc_status(collector, message, coding), grpc)
+            expect(f"{what} over gRPC", grpc_status(collector, message, coding), code)
 
 
 @case(seconds=60)

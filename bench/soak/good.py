@@ -51,7 +51,10 @@ class GoodTraffic:
             answer = post_export(self.collector, body, content_encoding="gzip")
             expect("an export", (answer.status, answer.json()), (200, {}))
 
-        first, second = random.sample([spans, lambda: self._report(page)], 2)
+        def report() -> None:
+            self._report(page)
+
+        first, second = random.sample([spans, report], 2)
         first()
         self._later(second)
 
