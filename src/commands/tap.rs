@@ -13,9 +13,14 @@ use tokenglass_tap::{Settings, SpanCounts, StandbySettings};
 use crate::listeners;
 use crate::token::bearer;
 
+const STANDBY_PATIENCE: Duration = Duration::from_secs(10);
+
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  tokenglass tap --upstream https://api.openai.com --app shop
+  OPENAI_BASE_URL=http://127.0.0.1:4320/v1 python app.py")]
 pub struct Options {
-    /// The server that requests go to. Their paths are added to its own
+    /// The server that requests go to, such as https://api.openai.com. Their paths are appended
     #[arg(long, value_name = "URL")]
     upstream: Endpoint,
 
@@ -40,7 +45,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     provider: Option<String>,
 
-    /// Count every POST whose path ends so as a model call. May repeat
+    /// Also count a POST as a model call if its path ends with this. May repeat
     #[arg(long, value_name = "ENDING")]
     path: Vec<String>,
 
@@ -105,6 +110,7 @@ impl Standby {
             provider: self.standby_provider,
             threshold: Duration::from_millis(self.standby_threshold.into()),
             percent: self.standby_share,
+            patience: STANDBY_PATIENCE,
         }))
     }
 }

@@ -36,8 +36,6 @@ pub enum ClientError {
     Tls { authority: String, cause: io::Error },
     #[error("the exchange with {authority} broke off: {cause}")]
     Http { authority: String, cause: Breakage },
-    #[error("no answer came within {0:?}")]
-    Silent(std::time::Duration),
 }
 
 /// Why an exchange broke off.

@@ -42,4 +42,6 @@ pub struct StandbySettings {
     pub threshold: Duration,
     /// Of calls, that move while it is slow.
     pub percent: u8,
+    /// How long the standby may take to begin a streamed answer.
+    pub patience: Duration,
 }

@@ -175,7 +175,6 @@ fn without_host(error: ClientError) -> String {
         ClientError::Url(_) | ClientError::Dns { .. } => "its host name was not found".into(),
         ClientError::Tcp { cause, .. } => format!("cannot connect: {}", cause.kind()),
         ClientError::Tls { .. } => "TLS failed; check its certificate".into(),
-        ClientError::Silent(_) => "no answer came".into(),
         ClientError::Http { .. } => "the exchange broke off".into(),
     }
 }

@@ -9,11 +9,11 @@ mod switch;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use http::{Request, StatusCode, header};
 use parking_lot::Mutex;
-use tokenglass_client::{Body, Client, ClientError, Exchange, full};
+use tokenglass_client::{Body, BoxError, Client, ClientError, Exchange, full};
 
 use crate::StandbySettings;
 use crate::call::Call;
@@ -21,9 +21,6 @@ use held::Room;
 use policy::{Policy, Ticket};
 use request::Movable;
 pub(crate) use switch::{Failure, Reason, Switch};
-
-/// How long the standby may take to begin a streamed answer.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 type Sent = Result<Exchange, ClientError>;
 
@@ -90,8 +87,8 @@ impl Standby {
     async fn attempt(&self, movable: &Movable<'_>, call: &mut Call) -> Option<Exchange> {
         let sent = match movable.addressed_to(&self.settings) {
             Ok(request) if movable.asks_for_a_stream() => self.ask_for_a_stream(request).await,
-            Ok(request) => self.client.send(request).await,
-            Err(error) => Err(ClientError::Url(error.to_string())),
+            Ok(request) => self.client.send(request).await.map_err(BoxError::from),
+            Err(error) => Err(error.into()),
         };
         let status = status_of(&sent);
         let trouble = match sent {
@@ -116,11 +113,12 @@ impl Standby {
         None
     }
 
-    async fn ask_for_a_stream(&self, request: Request<Body>) -> Sent {
+    async fn ask_for_a_stream(&self, request: Request<Body>) -> Result<Exchange, BoxError> {
+        let patience = self.settings.patience;
         let mut wait = Unanswered { standby: self, since: Some(Instant::now()) };
-        let sent = tokio::time::timeout(PATIENCE, self.client.send(request)).await;
+        let sent = tokio::time::timeout(patience, self.client.send(request)).await;
         wait.since = None;
-        sent.unwrap_or(Err(ClientError::Silent(PATIENCE)))
+        Ok(sent.map_err(|_| format!("no answer came within {patience:?}"))??)
     }
 
     fn consult<T>(&self, ask: impl FnOnce(&mut Policy, Instant) -> T) -> T {
@@ -160,7 +158,7 @@ impl Standby {
     }
 }
 
-fn status_of(sent: &Sent) -> Option<StatusCode> {
+fn status_of<E>(sent: &Result<Exchange, E>) -> Option<StatusCode> {
     sent.as_ref().ok().map(|exchange| exchange.response.status())
 }
 

@@ -1,6 +1,6 @@
 //! Which calls go to the standby, what it is sent, and what the spans say.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokenglass_tap::{Settings, StandbySettings};
@@ -24,6 +24,7 @@ async fn start(change: impl FnOnce(&mut Settings)) -> (Rig, TcpListener) {
             provider: Some("second".into()),
             threshold: Duration::from_secs(600),
             percent: 50,
+            patience: Duration::from_secs(600),
         });
         change(settings);
     });
@@ -109,6 +110,21 @@ async fn the_client_gets_the_primarys_error_when_both_fail() {
     assert_eq!(client.read_exactly(2).await, b"no");
     let [call, _, second] = rig.calls().await;
     assert_eq!((facts(&call), &facts(&second)[2]), (json!(["failed", "first", 429]), &json!(401)));
+}
+
+#[tokio::test]
+async fn a_silent_standby_is_given_up_at_its_deadline() {
+    let patience = Duration::from_millis(200);
+    let (rig, _silent) = start(|it| it.standby.as_mut().unwrap().patience = patience).await;
+    let asked = rig.ask(&post(CHAT, "", BODY)).await;
+    let refused_at = Instant::now();
+    let mut client = refuse(asked, 503).await;
+    assert!(client.read_head().await.starts_with("http/1.1 503"));
+    assert!(refused_at.elapsed() >= patience);
+    assert_eq!(client.read_exactly(2).await, b"no");
+    let [call, _, second] = rig.calls().await;
+    assert_eq!(facts(&call), json!(["failed", "first", 503]));
+    assert_eq!(facts(&second)[2], Value::Null);
 }
 
 /// The standby never accepts here, so a switch would hang.
