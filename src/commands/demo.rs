@@ -9,7 +9,7 @@ use axum::extract::Path;
 use axum::response::Redirect;
 use axum::routing::get;
 use tokenglass_agent::{Service, Settings};
-use tokenglass_model::{Dimension, Timestamp};
+use tokenglass_model::{DAY_MS, Dimension, Timestamp};
 use tokenglass_server::{Collector, page_or_file};
 use tokenglass_store::{Selection, Store, TurnListing};
 
@@ -17,7 +17,6 @@ use super::serve::{Options, Server};
 use crate::token::bearer;
 use crate::{assets, voice_page};
 
-const DAY_MS: i64 = 24 * 3_600_000;
 const WEEK_MS: i64 = 7 * DAY_MS;
 
 pub async fn run(mut options: Options) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::Incident;
 use crate::dice::Dice;
 use crate::people::Person;
 
-pub(crate) const DAY_MS: f64 = 86_400_000.0;
+pub(crate) const DAY_MS: f64 = tokenglass_model::DAY_MS as f64;
 /// A midnight in UTC.
 pub(crate) const START_MS: f64 = 20_800.0 * DAY_MS;
 pub(crate) const NEW_RELEASE: &str = "2.1.0";

@@ -7,12 +7,11 @@ mod wait;
 
 use std::f64::consts::TAU;
 
-use tokenglass_model::{Evidence, Timestamp};
+use tokenglass_model::{Evidence, HOUR_MS, Timestamp};
 use tokenglass_simulator::{dice, people};
 
 use dice::Dice;
 
-const HOUR_MS: i64 = 3_600_000;
 const MEAN_TURNS_PER_HOUR: f64 = 70.0;
 
 /// The turns that started in `from..to`. Each hour has its own seed, so asking again for any

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use tokenglass_model::{
-    Basis, ClientReport, Clock, Dimension, Dimensions, Evidence, FirstOutput, Metric, Outcome,
-    Span, SpanId, Stage, Timestamp, TraceId, TurnId,
+    Basis, ClientReport, Clock, Dimension, Dimensions, Evidence, FirstOutput, HOUR_MS, Metric,
+    Outcome, Span, SpanId, Stage, Timestamp, TraceId, TurnId,
 };
 
-use super::HOUR_MS;
 use super::dice::Dice;
 use super::people::Person;
 

@@ -1,13 +1,14 @@
 //! One simulated turn up to its first painted word, with the troubles that the history shows:
 //! slow handshakes in one region, a queue at noon, and a release that is slow on cheap phones.
 
-use tokenglass_model::{ClientReport, Dimension, Metric, Outcome, Timestamp, TurnId};
+use tokenglass_model::{
+    ClientReport, DAY_MS, Dimension, HOUR_MS, Metric, Outcome, Timestamp, TurnId,
+};
 
 use super::dice::Dice;
 use super::people::Person;
-use super::{HOUR_MS, streaming};
+use super::streaming;
 
-const DAY_MS: i64 = 24 * HOUR_MS;
 const DAYS_PER_RELEASE: i64 = 4;
 
 pub fn turn(started_at: Timestamp, dice: &mut Dice) -> ClientReport {
