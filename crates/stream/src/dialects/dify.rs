@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Dialect, Field};
-use crate::facts::Usage;
+use crate::facts::{Outcome, Usage};
 use crate::reader::Reader;
 
 pub(super) const DIALECT: Dialect = Dialect { name: "dify", owns, read };
@@ -16,12 +16,16 @@ fn read(frame: &Value, reader: &mut Reader) {
     match frame["event"].text() {
         "message" | "agent_message" => reader.answer(&frame["answer"]),
         "text_chunk" => reader.answer(&frame["data"]["text"]),
+        // After each step, an agent repeats as its thought all that it has just said.
+        "agent_thought" if reader.has_answer() => reader.payload(&frame["tool"]),
         "agent_thought" => reader.payload(frame["thought"].or(&frame["tool"])),
         "tts_message" => reader.payload(&frame["audio"]),
         "message_end" | "workflow_finished" => {
             reader.facts.is_finished = true;
-            if frame["data"]["status"] == "failed" {
-                reader.facts.fail();
+            match frame["data"]["status"].text() {
+                "failed" => reader.facts.fail(),
+                "stopped" => reader.facts.failure = Some(Outcome::Cancelled),
+                _ => {}
             }
         }
         _ => {}

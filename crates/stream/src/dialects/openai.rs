@@ -36,6 +36,11 @@ fn read_choice(choice: &Value, reader: &mut Reader) {
     reader.payload(call["arguments"].or(&call["name"]));
     reader.payload(delta["audio"]["data"].or(&delta["audio"]["transcript"]));
     reader.answer(delta["content"].or(&delta["refusal"]).or(&choice["text"]));
+    // Mistral's reasoning models send the content as a list of parts.
+    for part in delta["content"].items() {
+        part["thinking"].items().iter().for_each(|thought| reader.reasoning(&thought["text"]));
+        reader.answer(&part["text"]);
+    }
 
     let reason = choice["finish_reason"].text();
     reader.facts.is_finished |= !reason.is_empty();
@@ -58,11 +63,12 @@ fn read_usage_and_timings(frame: &Value, facts: &mut Facts) {
     }
     if let usage @ Value::Object(_) = frame["usage"].or(&frame["x_groq"]["usage"]) {
         let cached = &usage["prompt_tokens_details"]["cached_tokens"];
+        let reasoning = usage["completion_tokens_details"]["reasoning_tokens"].as_u64();
         facts.usage.update(Usage {
             input: usage["prompt_tokens"].as_u64(),
             cached: cached.or(&usage["prompt_cache_hit_tokens"]).as_u64(),
-            output: usage["completion_tokens"].as_u64(),
-            reasoning: usage["completion_tokens_details"]["reasoning_tokens"].as_u64(),
+            output: with_reasoning_apart(usage, reasoning).or(usage["completion_tokens"].as_u64()),
+            reasoning,
         });
         // Groq
         facts.set_engine(seconds(&usage["queue_time"]), seconds(&usage["prompt_time"]));
@@ -70,4 +76,11 @@ fn read_usage_and_timings(frame: &Value, facts: &mut Facts) {
     // vLLM, whose time to the first token leaves out its queue.
     let metrics = &frame["metrics"];
     facts.set_engine(ms(&metrics["queue_time_ms"]), ms(&metrics["time_to_first_token_ms"]));
+}
+
+/// xAI leaves reasoning out of the completion's count, which its total gives away.
+fn with_reasoning_apart(usage: &Value, reasoning: Option<u64>) -> Option<u64> {
+    let output = usage["completion_tokens"].as_u64()?.checked_add(reasoning?)?;
+    let total = usage["prompt_tokens"].as_u64()?.checked_add(output)?;
+    (usage["total_tokens"] == total).then_some(output)
 }

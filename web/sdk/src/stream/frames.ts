@@ -18,7 +18,7 @@ const CONTENT_KEY =
 const NOT_LABEL_KEY = /^(?!.*(id|type|event|role|model|_at|__)$)/i;
 /** Events and fields that announce, repeat or describe the reply. */
 const NOT_CONTENT =
-  /^(?!tool-input)\S*start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|log(probs| )|human|snapshot|interaction$|-output|^(data-|values|(conversation|session|node|user)[._])/i;
+  /^(?!tool-input)\S*start|creat|added|done|finish|replace|ping|status|progress|meta|source|citation|selector|log(probs| )|human|snapshot|interaction$|-output|^(data-|values|(conversation|session|node|iteration|loop|user)[._])/i;
 const NOT_ANSWER = /reason|think|thought|tool|_call|function|argument|json|audio|inline/i;
 
 /** A shorter beginning may come twice by chance, and a longer reply is not remembered. */
@@ -42,6 +42,7 @@ function mayBeNews(parent: Json, name: string): boolean {
 export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadFrame {
   let contentKey = CONTENT_KEY;
   let hasContentKey = false;
+  let hasAnswer = false;
   let answer = "";
   /** The outputs of the frame that is being read. */
   let outputs: string[] = [];
@@ -61,7 +62,8 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
       }
     } else if (typeof value === "string" && contentKey.test(key)) {
       hasContentKey = true;
-      if (!value || NOT_CONTENT.test(path)) return;
+      // After each step, Dify's agents repeat as their thought all that they have just said.
+      if (!value || NOT_CONTENT.test(path) || (hasAnswer && key === "thought")) return;
       const isAnswer = !NOT_ANSWER.test(path);
       if (isAnswer && /name$/i.test(key)) return;
       if (isAnswer && !facts.isKnown && answer.length < MOST_CHARS) {
@@ -71,6 +73,7 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
         answer += value;
         if (!value) return;
       }
+      hasAnswer ||= isAnswer;
       facts.hasThought ||= !isAnswer;
       // A backend may run a tool after one call has finished, and go on with another.
       facts.isFinished = false;
@@ -111,7 +114,7 @@ export function createFrameReader(facts: StreamFacts, onOutput: OnOutput): ReadF
     );
     const model = frame.model ?? frame.modelVersion ?? about?.model;
     if (facts.isKnown && typeof model === "string") facts.modelName ||= model;
-    if (kind === "abort" || status === "cancelled") facts.failure = "cancelled";
+    if (kind === "abort" || ["cancelled", "stopped"].includes(status)) facts.failure = "cancelled";
     const hasFailed = /^(run_)?error|^failed|^insufficient/i.test(status || reason || kind);
     const isRefused = (isGradio && frame.success === false) || frame.promptFeedback?.blockReason;
     if (hasFailed || isRefused || frame.error) facts.failure = "error";

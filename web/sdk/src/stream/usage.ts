@@ -12,6 +12,11 @@ export function readUsage(numbers: Record<string, number>): [Measures, isEngine:
   const uncached = named(/^(input_tokens|prompt_n)$/);
   const cacheApart = first(named(/^cache_(read|n)/), 0) + first(named(/^cache_creation/), 0);
   const thoughts = named(/^thoughts/);
+  const input = first(named(/^prompt_?(tokens$|tokenc|eval_c)/i), uncached + cacheApart);
+  const output = named(/^(completion_tokens|output_tokens|candidatesT|eval_c|predicted_n)/);
+  const reasoning = first(named(/^(reason|think)ing_tokens/), thoughts);
+  // xAI leaves reasoning out of the output too, which its total gives away.
+  const isApart = input + output + reasoning === numbers.total_tokens;
 
   // Groq counts in seconds, and Ollama in nanoseconds.
   const ollamaPrefill = named(/prompt_eval_d/) / 1e6;
@@ -27,12 +32,10 @@ export function readUsage(numbers: Record<string, number>): [Measures, isEngine:
   const [backendQueue, backendPrefill] = [named(/;queue/), named(/;prefill/)];
   const innerQueue = first(backendPrefill - enginePrefill, engineQueue);
   const measures = {
-    "tokens.input": first(named(/^prompt_?(tokens$|tokenc|eval_c)/i), uncached + cacheApart),
+    "tokens.input": input,
     "tokens.cached": named(/^cache(d|_read|_n)|cache_hit/),
-    "tokens.output":
-      named(/^(completion_tokens|output_tokens|candidatesT|eval_c|predicted_n)/) +
-      first(thoughts, 0),
-    "tokens.reasoning": first(named(/^(reason|think)ing_tokens/), thoughts),
+    "tokens.output": output + (isApart ? reasoning : first(thoughts, 0)),
+    "tokens.reasoning": reasoning,
     "phase.queue": first(backendQueue + innerQueue, backendQueue, engineQueue),
     "phase.prefill": first(enginePrefill, backendPrefill),
   };
