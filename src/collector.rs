@@ -43,7 +43,8 @@ impl Collector {
         }
         let request = request.header(header::CONTENT_TYPE, "application/json").body(full(json))?;
         let exchange = client.get_or_init(|| Client::new(endpoint.clone())).send(request).await;
-        Ok(exchange.context("is `tokenglass serve` running?")?.response)
+        let advice = "no collector answered; start `tokenglass serve`, or set --collector";
+        Ok(exchange.context(advice)?.response)
     }
 
     pub async fn read<T: DeserializeOwned>(&self, answer: Answer) -> Result<T> {

@@ -16,13 +16,14 @@ use crate::{assets, listeners, voice_page};
 
 #[derive(clap::Args)]
 #[command(after_help = "Each service's key comes from its own variable: TOKENGLASS_ASR_KEY, \
-    TOKENGLASS_LLM_KEY, TOKENGLASS_TTS_KEY and TOKENGLASS_RETRIEVAL_KEY.")]
+    TOKENGLASS_LLM_KEY, TOKENGLASS_TTS_KEY and TOKENGLASS_RETRIEVAL_KEY.\n\
+    To try the agent on simulated services, with no key, run `tokenglass demo`.")]
 pub struct Options {
     /// The base URL of speech-to-text, such as https://api.openai.com/v1
     #[arg(long, value_name = "URL")]
     asr: Endpoint,
 
-    /// Its model
+    /// The speech-to-text model, such as whisper-1
     #[arg(long, value_name = "NAME")]
     asr_model: String,
 
@@ -30,7 +31,7 @@ pub struct Options {
     #[arg(long, value_name = "URL")]
     llm: Endpoint,
 
-    /// Its model
+    /// The chat model
     #[arg(long, value_name = "NAME")]
     llm_model: String,
 
@@ -38,11 +39,11 @@ pub struct Options {
     #[arg(long, value_name = "URL")]
     tts: Endpoint,
 
-    /// Its model
+    /// The text-to-speech model, such as tts-1
     #[arg(long, value_name = "NAME")]
     tts_model: String,
 
-    /// Its voice
+    /// The voice that it speaks in
     #[arg(long, value_name = "NAME", default_value = "alloy")]
     voice: String,
 

@@ -18,19 +18,19 @@ pub struct Options {
     #[arg(long)]
     metric: Option<Metric>,
 
-    /// RFC 3339, or relative to now
+    /// The start, such as -7d, -90m or 2026-01-31T08:00:00Z
     #[arg(long, value_name = "TIME", default_value = "-24h", allow_hyphen_values = true)]
     from: String,
 
-    /// RFC 3339, or relative to now [default: now]
+    /// The end, written as --from is [default: now]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     to: Option<String>,
 
-    /// Only turns with this label. May repeat. Without a source, it is people's turns
+    /// Only turns with this label, such as app:shop. May repeat. source:probe picks the probe's
     #[arg(long = "where", value_name = "DIMENSION:VALUE")]
     filters: Vec<String>,
 
-    /// Print the API's answer
+    /// Print JSON, as the API gives it
     #[arg(long)]
     json: bool,
 

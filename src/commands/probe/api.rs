@@ -12,6 +12,8 @@ use super::protocol;
 use crate::listeners;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  tokenglass probe api http://localhost:8000/v1 --model my-model --prompt Hello --out run.jsonl")]
 pub struct Options {
     /// The endpoint, or a base URL such as http://localhost:8000/v1
     url: String,

@@ -10,6 +10,8 @@ use tokenglass_probe::{Input, Probe};
 use super::browser;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example, with `tokenglass demo` running:
+  tokenglass probe page http://localhost:4318/demo/ --prompt Hello --out run.jsonl")]
 pub struct Options {
     /// What to type in every round. It is never stored
     #[arg(long, value_name = "TEXT")]

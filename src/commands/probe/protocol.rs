@@ -21,7 +21,7 @@ const LONGEST_DURATION: Duration = Duration::from_secs(24 * 3600);
 #[derive(clap::Args)]
 #[group(id = "protocol")]
 pub struct Options {
-    /// The file to record the run in. It must not exist yet
+    /// The file to record the run in, such as run.jsonl. It must not exist yet
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -34,7 +34,7 @@ pub struct Options {
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_duration)]
     interval: Duration,
 
-    /// How many cold samples to take. Rounds are added for them
+    /// How many rounds begin on a new connection or profile. Those past the first add to --rounds
     #[arg(long, value_name = "N", default_value_t = 1,
           value_parser = value_parser!(u32).range(1..=MOST_ROUNDS))]
     cold: u32,
