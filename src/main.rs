@@ -10,18 +10,20 @@ mod voice_page;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tokenglass_model::printable;
 
 use commands::{
-    agent, compare, demo, diagnose, export, forget, import, probe, rebuild, report, serve, tap,
+    agent, compare, completions, demo, diagnose, export, forget, import, probe, rebuild, report,
+    serve, tap,
 };
 
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 fine, 1 a check or budget failed, 2 could not run."
+    after_help = "To see it work, run `tokenglass demo`. For your own app, run `tokenglass serve`.\n\
+        Exit status: 0 fine, 1 a check or budget failed, 2 could not run."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -55,6 +57,8 @@ enum Command {
     Import(import::Options),
     /// Delete one user's data from a running collector
     Forget(forget::Options),
+    /// Print a script with which your shell completes these commands and their flags
+    Completions(completions::Options),
 }
 
 #[tokio::main]
@@ -83,5 +87,6 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Export(options) => export::run(options).await.map(fine),
         Command::Import(options) => import::run(options).await,
         Command::Forget(options) => forget::run(options).await.map(fine),
+        Command::Completions(options) => completions::run(options, Arguments::command()).map(fine),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod compare;
+pub mod completions;
 pub mod demo;
 pub mod diagnose;
 pub mod export;

@@ -11,6 +11,7 @@ mod hostile;
 #[path = "../../crates/server/tests/server/inbox.rs"]
 mod inbox;
 mod labels;
+mod packaging;
 mod probe;
 mod rebuild;
 mod report;

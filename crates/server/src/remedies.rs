@@ -1,12 +1,14 @@
 //! Serves the manual's page of remedies, so that a finding's link works without the internet.
 
+use axum::extract::State;
 use axum::response::Html;
 
-const MARKDOWN: &str = include_str!("../../../docs/remedies.md");
+use crate::Shared;
 
 /// The Markdown as it is written, with an anchor at each heading.
-pub(crate) async fn page() -> Html<String> {
-    let text = MARKDOWN.replace('&', "&amp;").replace('<', "&lt;");
+pub(crate) async fn page(State(collector): Shared) -> Html<String> {
+    let markdown = (collector.assets)("docs/remedies.md").unwrap_or_default();
+    let text = String::from_utf8_lossy(markdown).replace('&', "&amp;").replace('<', "&lt;");
     let lines = text.lines().map(|line| match line.strip_prefix("### ") {
         Some(name) => format!("<b id=\"{name}\">{line}</b>\n"),
         None => format!("{line}\n"),

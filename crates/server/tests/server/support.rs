@@ -53,7 +53,7 @@ impl TestCollector {
         let folder = TempDir::new().unwrap();
         let store = Arc::new(Embedded::open(folder.path()).unwrap());
         let config = Config::from_toml(config).unwrap();
-        let collector = Arc::new(Collector::new(store.clone(), config, |_| Some(b"a built file")));
+        let collector = Arc::new(Collector::new(store.clone(), config, asset));
         Self { routes: router(&collector), collector, store, folder }
     }
 
@@ -126,5 +126,12 @@ pub struct Answer {
 impl Answer {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap()
+    }
+}
+
+fn asset(path: &str) -> Option<&'static [u8]> {
+    match path {
+        "docs/remedies.md" => Some(include_bytes!("../../../../docs/remedies.md")),
+        _ => Some(b"a built file"),
     }
 }
