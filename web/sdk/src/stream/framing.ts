@@ -6,7 +6,15 @@ import { readServerTiming } from "./server-timing";
 const LONGEST_FRAME = 1e6;
 
 /** The events that the prefixed lines of AI SDK 4 stand for. */
-const PREFIXED: Record<string, string> = { 0: "text", g: "think", 3: "error", d: "finish" };
+const PREFIXED: Record<string, string> = {
+  0: "text",
+  g: "think",
+  3: "error",
+  9: "tool",
+  b: "tool",
+  c: "tool",
+  d: "finish",
+};
 
 export type Feed = (text: string) => void;
 
