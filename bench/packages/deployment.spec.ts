@@ -116,6 +116,38 @@ test("the Dockerfile: its command works", async ({ page, folder, site, start }) 
   await expectTurnShown(page, collector, TOKEN);
 });
 
+test("Compose: the file is sound, and its collector works on ClickHouse's engine", async ({
+  page,
+  folder,
+  site,
+  start,
+  keep,
+}) => {
+  const config = ["docker-compose", "--env-file", "/dev/null", "config", "--format", "json"];
+  const cwd = `${REPOSITORY}/deploy`;
+  await expect(run(config, { cwd })).rejects.toThrow("set it in deploy/.env");
+  const { stdout } = await run(config, { cwd, env: { ...TOKENS, CLICKHOUSE_PASSWORD: "secret" } });
+  const { collector: service, clickhouse } = JSON.parse(stdout).services;
+  expect(service.environment).toMatchObject({
+    TOKENGLASS_STORE_USER: clickhouse.environment.CLICKHOUSE_USER,
+    TOKENGLASS_STORE_PASSWORD: clickhouse.environment.CLICKHOUSE_PASSWORD,
+  });
+
+  const engine = spawn(".venv/bin/python", ["tests/clickhouse/front.py"], { cwd: REPOSITORY });
+  keep({ stop: () => engine.stdin.end() && once(engine, "close") });
+  const [url] = await once(engine.stdout, "data");
+  const command = replacing(service.command.join(" "), {
+    "0.0.0.0:4318": ANY_PORT,
+    "http://clickhouse:8123": String(url).trim(),
+  });
+  writeSettings(folder, site.url);
+  const collector = await start(["tokenglass", ...command.split(" ")], service.environment);
+  await ask(page, serveChat(site, collector));
+  await expectTurnShown(page, collector, TOKEN);
+  // Its container cannot write.
+  expect(readdirSync(folder)).toEqual(["tokenglass.toml"]);
+});
+
 test("GitHub Actions: the workflows are sound", async () => {
   const folder = `${REPOSITORY}/.github/workflows`;
   const own = readdirSync(folder).map((name) => `${folder}/${name}`);
