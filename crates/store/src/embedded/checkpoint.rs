@@ -4,7 +4,6 @@
 //! the blocks, lists the files and shortens the journal. So after a crash the database either has
 //! all of a checkpoint, or still has the journal from which to do it again.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -17,7 +16,7 @@ use super::evidence::{Generation, Key};
 use super::turns::Replacement;
 use super::turns::batch::turn_id;
 use super::turns::file::Shelf;
-use super::turns::merging::{self, Merging};
+use super::turns::merging::{self, Merges, Merging};
 use super::turns::rewrite::rewrite;
 use super::turns::segment::Segment;
 use crate::Result;
@@ -63,24 +62,10 @@ impl Checkpoint {
             replacements.push(Replacement { old, new });
         }
 
-        let merges = merging::choose(&files, merging, Timestamp::from(SystemTime::now()).day());
-        // Nothing but speed depends on a merge, so a damaged file must not hold up new evidence.
-        let mut has_failed = false;
-        for old in merges.groups {
-            match rewrite(shelf, &old, cutoff) {
-                Ok(new) => replacements.push(Replacement { old, new }),
-                Err(error) => {
-                    tracing::warn!("cannot merge files of turns: {error}");
-                    has_failed = true;
-                }
-            }
-        }
-
-        let replaced = replacements.iter().flat_map(|it| &it.old).map(|segment| segment.number);
-        let replaced: HashSet<u64> = replaced.collect();
-        files.retain(|file| !replaced.contains(&file.number));
-        files.extend(replacements.iter().flat_map(|it| &it.new).cloned());
-        let leaves_work = merges.leaves_work && !has_failed;
+        let mut merged = merge(shelf, files, merging)?;
+        merged.files.extend(replacements.iter().flat_map(|it| &it.new).cloned());
+        replacements.append(&mut merged.replacements);
+        let Merged { files, leaves_work, .. } = merged;
         Ok(Prepared {
             journal_position,
             evidence,
@@ -91,6 +76,45 @@ impl Checkpoint {
             leaves_work,
         })
     }
+}
+
+struct Merged {
+    files: Vec<Segment>,
+    /// To be made in this order.
+    replacements: Vec<Replacement>,
+    leaves_work: bool,
+}
+
+fn merge(shelf: &Shelf, mut files: Vec<Segment>, merging: Merging) -> Result<Merged> {
+    let mut replacements = Vec::new();
+    if merging == Merging::Thorough {
+        for file in files.iter_mut().filter(|file| !file.superseded.is_empty()) {
+            // A file that cannot be read is reported when it is to be written anew.
+            if let Ok(exact) = file.with_exact_strikes() {
+                let old = std::mem::replace(file, exact.clone());
+                replacements.push(Replacement { old: vec![old], new: vec![exact] });
+            }
+        }
+    }
+
+    let today = Timestamp::from(SystemTime::now()).day();
+    let Merges { groups, mut leaves_work } = merging::choose(&files, merging, today);
+    for old in groups {
+        match rewrite(shelf, &old, NO_CUTOFF) {
+            Ok(new) => {
+                files.retain(|file| old.iter().all(|gone| gone.number != file.number));
+                files.extend(new.iter().cloned());
+                replacements.push(Replacement { old, new });
+            }
+            Err(error) if matches!(merging, Merging::Purge(_)) => return Err(error),
+            // Nothing but speed depends on a merge, so a damaged file must not hold up new evidence.
+            Err(error) => {
+                tracing::warn!("cannot merge files of turns: {error}");
+                leaves_work = false;
+            }
+        }
+    }
+    Ok(Merged { files, replacements, leaves_work })
 }
 
 impl Prepared {

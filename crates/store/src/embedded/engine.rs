@@ -1,5 +1,6 @@
 //! The writer's state: journals evidence, keeps the turns current, and decides when to checkpoint.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
@@ -16,6 +17,7 @@ use super::shared::Shared;
 use super::turns::Turns;
 use super::turns::manifest::Manifest;
 use super::turns::merging::Merging;
+use super::turns::segment::Segment;
 use crate::{Appended, Result, StoreError};
 
 /// A checkpoint begins at this much journal. Memory holds twice as much, and its turns.
@@ -127,7 +129,14 @@ impl Engine {
         let text = Vec::from_iter(appends.iter().flatten().map(|piece| &piece.line[..])).concat();
         let position = self.journal_position + 1;
         self.db.prepare_cached("REPLACE INTO journal VALUES (?, ?)")?.execute((position, &text))?;
-        self.all_or_recover(|engine| engine.take(position, text.len(), appends))
+        self.all_or_recover(|engine| {
+            let take = AssertUnwindSafe(|| engine.take(position, text.len(), appends));
+            panic::catch_unwind(take).unwrap_or_else(|_| {
+                // Nobody was told that it is stored, and it would stop every start.
+                engine.db.execute("DELETE FROM journal WHERE position = ?", [position])?;
+                Err(StoreError::Database("assembly broke off; please report this".into()))
+            })
+        })
     }
 
     fn take(&mut self, at: i64, bytes: usize, appends: Vec<Vec<Piece>>) -> Result<Vec<Appended>> {
@@ -172,7 +181,7 @@ impl Engine {
         let is_quiet = self.busy_at.elapsed() >= QUIET;
         let is_due = (is_quiet && (self.has_work_left || self.load.bytes() >= NOTABLE_BYTES))
             || (self.load.bytes() > 0 && self.thorough_at.elapsed() >= SETTLING);
-        if is_due && self.running.is_none() && self.gone_during_rebuild.is_none() {
+        if is_due && self.running.is_none() {
             self.begin(Merging::Thorough)?;
         }
         Ok(Duration::from_millis(if self.running.is_some() { 20 } else { 1000 }))
@@ -180,7 +189,7 @@ impl Engine {
 
     fn begin(&mut self, merging: Merging) -> Result<()> {
         let checkpoint = self.checkpoint(merging, NO_CUTOFF)?;
-        let (merging, shelf) = (checkpoint.merging, self.shared.shelf.clone());
+        let shelf = self.shared.shelf.clone();
         if merging == Merging::Thorough {
             self.thorough_at = Instant::now();
         }
@@ -247,7 +256,27 @@ impl Engine {
         drop(turns);
         self.shared.recent.write().release();
         self.manifest.adopt(done.files);
-        (self.has_work_left, self.failure) = (done.leaves_work, None);
+        self.has_work_left = done.leaves_work && self.gone_during_rebuild.is_none();
+        self.failure = None;
+        Ok(())
+    }
+
+    /// Unlike a checkpoint, this needs next to no room, so it is the way out of a full disk.
+    pub fn drop_files_before(&mut self, cutoff: Timestamp) -> Result<()> {
+        let is_old =
+            |segment: &Segment| segment.file().is_some() && segment.summary.latest < cutoff;
+        if !self.manifest.files().iter().any(is_old) {
+            return Ok(());
+        }
+        // If it fails, that is noted, and it is done again.
+        let _ = self.finish_running();
+        let mut files = self.manifest.files();
+        files.retain(|file| !is_old(file));
+        let transaction = self.db.transaction()?;
+        self.manifest.write(&transaction, &files)?;
+        transaction.commit()?;
+        self.manifest.adopt(files);
+        self.shared.turns.lock().edit().retain(|segment| !is_old(segment));
         Ok(())
     }
 

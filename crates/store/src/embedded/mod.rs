@@ -51,7 +51,6 @@ pub struct Embedded {
 impl Embedded {
     /// Opens the store in `folder`, creating or upgrading it as needed.
     pub fn open(folder: &Path) -> Result<Self> {
-        // The system releases the lock however the process ends.
         let folder_lock = lock(folder)?;
         let database = folder.join("tokenglass.db");
         let db = schema::open_for_writing(&database)?;
@@ -63,8 +62,9 @@ impl Embedded {
             turns: Turns::new(shelf.clone(), Vec::new(), 0).into(),
             shelf,
             is_sound: false.into(),
+            _folder_lock: folder_lock,
         });
-        let (writer, thread) = Writer::start(Engine::start(db, shared.clone())?, folder_lock);
+        let (writer, thread) = Writer::start(Engine::start(db, shared.clone())?);
         Ok(Self {
             upkeep: Arc::new(Upkeep::new(shared.clone(), writer.clone())),
             shared,

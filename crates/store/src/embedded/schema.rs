@@ -23,8 +23,8 @@ pub(super) fn open_for_writing(path: &Path) -> Result<Connection> {
     db.pragma_update(None, "synchronous", "FULL")?;
     // Folding the log in costs a second fsync, so it waits for 32 MB of pages.
     db.pragma_update(None, "wal_autocheckpoint", 8000)?;
-    // With `release_space`, this leaves nothing of a deleted user in the file.
-    db.pragma_update(None, "secure_delete", "FAST")?;
+    // Freed pages hold the journal, and are reused in part. Nothing of a deleted user may stay there.
+    db.pragma_update(None, "secure_delete", "ON")?;
     for (migration, version) in MIGRATIONS.iter().zip(1u32..).skip(found) {
         let transaction = db.transaction()?;
         transaction.execute_batch(migration)?;
@@ -39,11 +39,11 @@ pub(super) fn open_for_writing(path: &Path) -> Result<Connection> {
 }
 
 /// Gives up to 64 MB of free pages back to the file system, and empties the write-ahead log.
-/// Returns whether more are left, since moving gigabytes at once would hold up appends.
+/// Returns whether more is left to do, since moving gigabytes at once would hold up appends.
 pub(super) fn release_space(db: &Connection) -> Result<bool> {
     db.pragma(None, "incremental_vacuum", 16_384, |_| Ok(()))?;
-    db.pragma_update(None, "wal_checkpoint", "TRUNCATE")?;
-    Ok(db.pragma_query_value(None, "freelist_count", |row| row.get(0))?)
+    let is_busy: bool = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+    Ok(is_busy || db.pragma_query_value(None, "freelist_count", |row| row.get(0))?)
 }
 
 pub(super) fn open_for_reading(path: &Path) -> Result<Connection> {

@@ -1,5 +1,6 @@
 //! What the writer shares with readers.
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,6 +23,9 @@ pub struct Shared {
     pub turns: Mutex<Turns>,
     /// Whether memory agrees with the disk. It does not from a failed write until it is read again.
     pub is_sound: AtomicBool,
+    /// Held until the last thread that could touch a file is done. The system releases it however
+    /// the process ends.
+    pub _folder_lock: File,
 }
 
 impl Shared {

@@ -37,14 +37,10 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// `held` is dropped after the last write.
-    pub fn start(engine: Engine, held: impl Send + 'static) -> (Self, thread::JoinHandle<()>) {
+    pub fn start(engine: Engine) -> (Self, thread::JoinHandle<()>) {
         let (jobs, queue) = mpsc::channel();
-        let thread = thread::spawn(move || {
-            let closer = run(engine, queue);
-            drop(held);
-            drop(closer);
-        });
+        // `run` drops the engine, and so closes the database, before the closer hears of it.
+        let thread = thread::spawn(move || drop(run(engine, queue)));
         (Self { jobs, room: Arc::new(Semaphore::new(MOST_WAITING)) }, thread)
     }
 

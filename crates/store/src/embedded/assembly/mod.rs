@@ -15,7 +15,7 @@ use trace::Trace;
 
 /// A smaller trace costs less to read again than to keep.
 const LARGE_TRACE: usize = 32;
-const MOST_KEPT: usize = 30_000;
+const MOST_KEPT: usize = 60_000;
 
 #[derive(Default)]
 pub struct Changes {

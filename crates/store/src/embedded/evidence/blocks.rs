@@ -17,7 +17,7 @@ const LEVEL: i32 = 3;
 pub struct Draft {
     pub text: Vec<u8>,
     pub keys: Vec<Key>,
-    pieces: u32,
+    pub pieces: u32,
     pub earliest: Timestamp,
     latest: Timestamp,
 }
@@ -70,6 +70,10 @@ pub fn save(db: &Connection, number: Option<u32>, draft: &Draft, packed: &[u8]) 
 
 /// A block that is gone or damaged has no text.
 pub fn text(db: &Connection, number: u32) -> Result<Vec<u8>> {
+    Ok(text_unless_damaged(db, number)?.unwrap_or_default())
+}
+
+pub fn text_unless_damaged(db: &Connection, number: u32) -> Result<Option<Vec<u8>>> {
     let mut read = db.prepare_cached("SELECT packed FROM blocks WHERE number = ?")?;
     let packed: Option<Vec<u8>> = read.query_row([number], |row| row.get(0)).optional()?;
     let unpacked = packed.map_or(Ok(Vec::new()), |packed| zstd::decode_all(&packed[..]));
@@ -77,7 +81,7 @@ pub fn text(db: &Connection, number: u32) -> Result<Vec<u8>> {
         .inspect_err(|error| {
             tracing::warn!("leaving out damaged evidence, block {number}: {error}")
         })
-        .unwrap_or_default())
+        .ok())
 }
 
 /// Writes the block again with only the pieces that `stays` accepts.

@@ -57,8 +57,12 @@ impl Recent {
         self.generations().flat_map(move |generation| generation.lines(key))
     }
 
+    pub fn drafts(&self) -> impl Iterator<Item = &Draft> {
+        self.generations().flat_map(|generation| &generation.drafts)
+    }
+
     pub fn has_any_before(&self, cutoff: Timestamp) -> bool {
-        self.generations().flat_map(|it| &it.drafts).any(|draft| draft.earliest < cutoff)
+        self.drafts().any(|draft| draft.earliest < cutoff)
     }
 
     /// All that has arrived so far, for a checkpoint. It can be found until `release`.

@@ -1,6 +1,7 @@
 //! Parquet files of turns, and the folder that holds them.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -40,7 +41,9 @@ impl Shelf {
         fs::create_dir_all(&folder)?;
         for entry in fs::read_dir(&folder)? {
             let path = entry?.path();
-            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            let number = path
+                .file_stem()
+                .and_then(|stem| stem.to_str()?.trim_start_matches('.').parse().ok());
             if number.is_some_and(|number| !listed.contains(&number)) {
                 fs::remove_file(path)?;
             }
@@ -162,7 +165,7 @@ impl Drop for TurnFile {
     }
 }
 
-/// Writes under another name, so that other programs never read half a file.
+/// Writes under a hidden name, so that other programs never read half a file.
 pub struct FileWriter {
     unfinished: TurnFile,
     schema: SchemaRef,
@@ -179,7 +182,9 @@ impl FileWriter {
         let fields: Vec<Field> = names.chain(tags.iter().map(Dimension::name)).map(field).collect();
         let schema = Arc::new(Schema::new(fields));
 
-        let path = target.path.with_extension("unfinished");
+        let mut hidden = OsString::from(".");
+        hidden.push(target.path.file_stem().unwrap_or_default());
+        let path = target.path.with_file_name(hidden).with_extension("unfinished");
         let unfinished = TurnFile { path, is_listed: false.into() };
         let options =
             ArrowWriterOptions::new().with_properties(properties()).with_skip_arrow_metadata(true);

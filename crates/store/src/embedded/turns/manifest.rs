@@ -45,7 +45,7 @@ impl Manifest {
         for file in files {
             gone.remove(&file.number);
             let listed = self.0.get(&file.number);
-            if listed.is_none_or(|listed| listed.superseded.len() != file.superseded.len()) {
+            if listed.is_none_or(|listed| listed.superseded != file.superseded) {
                 let superseded: Vec<u8> = file.superseded.iter().flatten().copied().collect();
                 let summary = serde_json::to_string(&*file.summary)?;
                 db.prepare_cached("REPLACE INTO files VALUES (?, ?, ?)")?.execute(params![

@@ -1,6 +1,7 @@
 //! Chooses the files that a checkpoint writes anew: small ones, and those with superseded rows.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 
 use tokenglass_model::Timestamp;
 
@@ -17,8 +18,10 @@ pub enum Merging {
     None,
     /// Enough to keep the files few while evidence pours in.
     Needed,
-    /// Also leaves no superseded row, and each past day in as few files as it can have.
+    /// Also clears superseded rows, and leaves each past day in as few files as it can have.
     Thorough,
+    /// Only clears superseded rows, from the files with lower numbers than this.
+    Purge(u64),
 }
 
 pub struct Merges {
@@ -27,31 +30,23 @@ pub struct Merges {
     pub leaves_work: bool,
 }
 
-pub fn choose(segments: &[Segment], merging: Merging, today: Timestamp) -> Merges {
-    let mut days: BTreeMap<Timestamp, Vec<&Segment>> = BTreeMap::new();
-    for file in segments.iter().filter(|segment| segment.file().is_some()) {
-        days.entry(file.summary.earliest.day()).or_default().push(file);
-    }
-    let mut groups = Vec::new();
-    for (day, mut files) in days.into_iter().rev().filter(|_| merging != Merging::None) {
-        files.sort_by_key(|file| file.summary.rows);
-        let is_thorough = merging == Merging::Thorough;
-        let small = match is_thorough && day < today {
-            true => Some(fitting(&files)).filter(|&count| count >= 2),
-            false => Some(of_like_size(&files)).filter(|&count| count >= LEAST_FILES_PER_MERGE),
-        };
-        let (small, rest) = files.split_at(small.unwrap_or(0));
-        // Files of several days would come out as they went in.
-        let is_of_one_day = |file: &&Segment| file.summary.latest.day() == day;
-        if !small.is_empty() && small.iter().all(is_of_one_day) {
-            groups.push(small.iter().copied().cloned().collect());
-        } else if is_thorough {
-            groups.extend(with_superseded_rows(small));
-        }
-        if is_thorough {
-            groups.extend(with_superseded_rows(rest));
-        }
-    }
+pub fn choose(files: &[Segment], merging: Merging, today: Timestamp) -> Merges {
+    let mut groups = match merging {
+        Merging::None | Merging::Purge(_) => Vec::new(),
+        Merging::Needed => small_files(files, |_| false),
+        Merging::Thorough => small_files(files, |day| day < today),
+    };
+    let merged: HashSet<u64> = groups.iter().flatten().map(|file| file.number).collect();
+    let is_cleared = |file: &&Segment| match merging {
+        _ if file.superseded.is_empty() || merged.contains(&file.number) => false,
+        Merging::None => false,
+        Merging::Needed => file.superseded.len() * 4 > file.summary.rows,
+        Merging::Thorough => true,
+        Merging::Purge(below) => file.number < below,
+    };
+    let mut struck = Vec::from_iter(files.iter().filter(is_cleared));
+    struck.sort_by_key(|file| Reverse(file.superseded.len()));
+    groups.extend(struck.into_iter().map(|file| vec![file.clone()]));
 
     let (found, mut rows) = (groups.len(), 0);
     groups.retain(|group| {
@@ -60,13 +55,25 @@ pub fn choose(segments: &[Segment], merging: Merging, today: Timestamp) -> Merge
         has_room
     });
     // What a merge makes may itself be merged.
-    let merges_any = groups.iter().any(|group| group.len() > 1);
-    let leaves_work = merging != Merging::Thorough || groups.len() < found || merges_any;
+    let leaves_work = merging != Merging::Thorough || groups.len() < found || !merged.is_empty();
     Merges { groups, leaves_work }
 }
 
-fn with_superseded_rows(files: &[&Segment]) -> impl Iterator<Item = Vec<Segment>> {
-    files.iter().filter(|file| !file.superseded.is_empty()).map(|&file| vec![file.clone()])
+/// A group for each day that has enough. Files of several days would come out as they went in.
+fn small_files(files: &[Segment], is_over: impl Fn(Timestamp) -> bool) -> Vec<Vec<Segment>> {
+    let mut days: BTreeMap<Timestamp, Vec<&Segment>> = BTreeMap::new();
+    for file in files.iter().filter(|it| it.summary.earliest.day() == it.summary.latest.day()) {
+        days.entry(file.summary.earliest.day()).or_default().push(file);
+    }
+    let group = |(day, mut files): (Timestamp, Vec<&Segment>)| {
+        files.sort_by_key(|file| file.summary.rows);
+        let (count, least) = match is_over(day) {
+            true => (fitting(&files), 2),
+            false => (of_like_size(&files), LEAST_FILES_PER_MERGE),
+        };
+        (count >= least).then(|| files[..count].iter().copied().cloned().collect())
+    };
+    days.into_iter().rev().filter_map(group).collect()
 }
 
 /// How many of the smallest fit in one file.

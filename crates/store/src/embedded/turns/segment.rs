@@ -54,6 +54,20 @@ impl Segment {
         }
     }
 
+    /// The same, with only those superseded turns that are here. That spares most files a rewrite.
+    pub fn with_exact_strikes(&self) -> Result<Self> {
+        let mut here = HashSet::new();
+        self.read(
+            |_| false,
+            |batch, counting| {
+                let ids = batch.ids();
+                here.extend((!&counting).set_indices().map(|row| ids[row]));
+                Ok(())
+            },
+        )?;
+        Ok(Self { superseded: Arc::new(here), ..self.clone() })
+    }
+
     /// Calls `take` with each batch in order, and with its rows that count. A batch may have more
     /// columns than are wanted.
     pub fn read(

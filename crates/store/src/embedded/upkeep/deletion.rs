@@ -2,26 +2,26 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use tokenglass_model::{Evidence, TurnId, assemble};
+use tokenglass_model::{Dimension, Evidence, Turn, TurnId, assemble};
 
 use super::Upkeep;
 use crate::embedded::assembly::{Assembler, Changes};
 use crate::embedded::checkpoint::NO_CUTOFF;
 use crate::embedded::engine::Engine;
 use crate::embedded::evidence::{Archive, Key, Piece, blocks, lines};
-use crate::embedded::schema;
 use crate::embedded::turns::merging::Merging;
 use crate::embedded::turns::segment::Segment;
-use crate::{Forgotten, Result, StoreError, forgetting};
+use crate::embedded::{query, schema};
+use crate::{Forgotten, Result, Selection, forgetting};
 
 impl Upkeep {
     pub fn forget(&self, user: String) -> Result<Forgotten> {
         let _alone = self.one_at_a_time.lock();
         self.settle()?;
-        let keys = self.keys_of(&user)?;
-        let forgotten = self.writer.run(move |engine| remove(engine, keys, &user))?;
+        let (keys, turns) = (self.keys_of(&user)?, self.turns_of(&user)?);
+        let forgotten = self.writer.run(move |engine| remove(engine, keys, turns, &user))?;
         self.purge_superseded_rows()?;
-        // Free pages still hold the journal that the user's evidence passed through.
+        // The write-ahead log still holds the old pages.
         while self.writer.run(|engine| schema::release_space(&engine.db))? {}
         Ok(forgotten)
     }
@@ -39,20 +39,19 @@ impl Upkeep {
         Ok(keys)
     }
 
+    /// Retention may have taken the span that a turn had its user from.
+    fn turns_of(&self, user: &str) -> Result<Vec<Turn>> {
+        let filters = [(Dimension::User, vec![user.to_owned()])].into();
+        let theirs = Selection { filters, ..Selection::everything() };
+        query::rows(&self.shared.snapshot()?, &theirs, &[], &[Dimension::TraceId])
+    }
+
     /// Has every file written anew that has such rows now. Each checkpoint takes on a few.
     fn purge_superseded_rows(&self) -> Result<()> {
-        let with_rows = |all: &[Segment]| -> HashSet<u64> {
-            all.iter().filter(|it| !it.superseded.is_empty()).map(|it| it.number).collect()
-        };
-        let mut left = with_rows(&self.shared.snapshot()?);
-        while !left.is_empty() {
-            self.writer.run(|engine| engine.settle(Merging::Thorough, NO_CUTOFF, |_| Ok(())))?;
-            let still = &left & &with_rows(&self.shared.snapshot()?);
-            if still.len() == left.len() {
-                let cause = "a file of turns could not be written anew; the log says why";
-                return Err(StoreError::Database(cause.into()));
-            }
-            left = still;
+        let below = self.shared.shelf.next_number();
+        let is_left = |it: &Segment| it.number < below && !it.superseded.is_empty();
+        while self.shared.snapshot()?.iter().any(|it| it.file().is_some() && is_left(it)) {
+            self.writer.run(move |it| it.settle(Merging::Purge(below), NO_CUTOFF, |_| Ok(())))?;
         }
         Ok(())
     }
@@ -63,11 +62,21 @@ fn keys_around(piece: &Evidence) -> impl Iterator<Item = Key> + use<> {
     reports.chain(piece.trace_id().map(Key::Spans))
 }
 
-fn remove(engine: &mut Engine, keys: Vec<Key>, user: &str) -> Result<Forgotten> {
+fn remove(
+    engine: &mut Engine,
+    mut keys: Vec<Key>,
+    rows: Vec<Turn>,
+    user: &str,
+) -> Result<Forgotten> {
     engine.settle(Merging::None, NO_CUTOFF, |_| Ok(()))?;
+    for Turn { id, dimensions, .. } in &rows {
+        let trace = dimensions.get(&Dimension::TraceId).and_then(|id| id.parse().ok());
+        keys.extend(trace.map(Key::Spans).into_iter().chain([Key::Report(*id)]));
+    }
     let (evidence, places) = connected(&mut engine.shared.archive(&engine.db), keys)?;
     let before = assemble(&evidence).into_iter().map(|it| (it.turn.id, it.turn.started_at));
-    let gone = Vec::from_iter(before);
+    let gone = BTreeSet::from_iter(before.chain(rows.iter().map(|it| (it.id, it.started_at))));
+    let gone = Vec::from_iter(gone);
     let (theirs, kept) = forgetting::divide(evidence, user);
     let made = Vec::from_iter(assemble(&kept).into_iter().map(|detail| detail.turn));
 
@@ -75,7 +84,7 @@ fn remove(engine: &mut Engine, keys: Vec<Key>, user: &str) -> Result<Forgotten> 
     let turns = gone.iter().filter(|(id, _)| !remaining.contains(id)).count() as u64;
     let forgotten = Forgotten { turns, pieces: theirs.len() as u64 };
     let lines: HashSet<Vec<u8>> =
-        theirs.into_iter().map(|it| Ok(Piece::new(it)?.line)).collect::<Result<_>>()?;
+        theirs.iter().map(serde_json::to_vec).collect::<Result<_, _>>()?;
     let blocks: BTreeSet<u32> =
         lines.iter().filter_map(|line| places.get(line)).flatten().copied().collect();
 
@@ -83,14 +92,16 @@ fn remove(engine: &mut Engine, keys: Vec<Key>, user: &str) -> Result<Forgotten> 
     engine.all_or_recover(|engine| {
         engine.change(Changes { gone, made, ..Changes::default() })?;
         engine.settle(Merging::None, NO_CUTOFF, |db| {
-            let stays = |piece: &Piece| !lines.contains(&piece.line);
+            let stays = |piece: &Piece| {
+                !serde_json::to_vec(&piece.evidence).is_ok_and(|it| lines.contains(&it))
+            };
             blocks.into_iter().try_for_each(|block| blocks::retain(db, block, stays))
         })
     })?;
     Ok(forgotten)
 }
 
-/// The blocks that hold each line.
+/// The blocks that hold each piece, by its JSON of today. An older release's line may differ.
 type Places = HashMap<Vec<u8>, Vec<u32>>;
 
 /// The evidence of `pending`, and all that shares a turn or a trace's spans with it.
@@ -101,8 +112,8 @@ fn connected(archive: &mut Archive, mut pending: Vec<Key>) -> Result<(Vec<Eviden
             continue;
         }
         for block in archive.places(key)? {
-            for Piece { evidence: piece, line } in archive.in_block(block, key)? {
-                let blocks = places.entry(line).or_default();
+            for Piece { evidence: piece, .. } in archive.in_block(block, key)? {
+                let blocks = places.entry(serde_json::to_vec(&piece)?).or_default();
                 if blocks.is_empty() {
                     pending.extend(keys_around(&piece));
                     if let Evidence::Span(span) = &*piece {

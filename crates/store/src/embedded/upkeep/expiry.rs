@@ -17,6 +17,7 @@ impl Upkeep {
     pub fn expire(&self, cutoff: Timestamp) -> Result<()> {
         let _alone = self.one_at_a_time.lock();
         let old = self.writer.run(move |engine| {
+            engine.drop_files_before(cutoff)?;
             let has_old_turns =
                 engine.shared.snapshot()?.iter().any(|it| it.summary.earliest < cutoff);
             if has_old_turns || engine.shared.recent.read().has_any_before(cutoff) {

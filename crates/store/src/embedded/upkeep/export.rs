@@ -11,32 +11,57 @@ use super::Upkeep;
 use crate::embedded::evidence::blocks::{self, Listed};
 use crate::embedded::evidence::lines;
 use crate::embedded::schema;
-use crate::{Export, Result};
+use crate::{Export, Result, StoreError};
 
 const BLOCKS_AHEAD: usize = 8;
 
 impl Upkeep {
-    /// It holds no transaction or lock, so a slow reader holds up nothing.
+    /// It writes nothing, so it works on a full disk, and a slow reader holds up nothing.
     pub fn export(&self, range: Range<Timestamp>) -> Result<Export> {
-        self.settle()?;
+        let asked = range.clone();
+        let (blocks, recent, recent_pieces) = self.writer.run(move |engine| {
+            let recent = engine.shared.recent.read();
+            let texts = Vec::from_iter(recent.drafts().map(|draft| draft.text.clone()));
+            let pieces: u32 = recent.drafts().map(|draft| draft.pieces).sum();
+            Ok((blocks::list(&engine.db, asked)?, texts, pieces))
+        })?;
+        let pieces = blocks.iter().map(|block| block.pieces).chain([recent_pieces]);
+        let about_pieces = pieces.map(u64::from).sum();
+
         let db = schema::open_for_reading(&self.shared.database)?;
-        let blocks = blocks::list(&db, range.clone())?;
-        let about_pieces = blocks.iter().map(|block| u64::from(block.pieces)).sum();
         let (sender, lines) = mpsc::channel(BLOCKS_AHEAD);
         thread::spawn(move || {
-            let mut texts = blocks.iter().map(|block| text_within(&db, block, &range));
-            // It ends early only when the reader has gone.
-            let _ = texts.try_for_each(|text| sender.blocking_send(text));
+            let send = |text| sender.blocking_send(Ok(text)).map_err(|_| StoreError::Closed);
+            if let Err(error) = send_all(&db, &blocks, &recent, &range, send) {
+                let _ = sender.blocking_send(Err(error));
+            }
         });
         Ok(Export { about_pieces, lines })
     }
 }
 
-fn text_within(db: &Connection, block: &Listed, range: &Range<Timestamp>) -> Result<Vec<u8>> {
-    let text = blocks::text(db, block.number)?;
-    if block.is_inside {
-        return Ok(text);
+/// Damage is reported last, so that all else is saved and the export still does not look whole.
+fn send_all(
+    db: &Connection,
+    blocks: &[Listed],
+    recent: &[Vec<u8>],
+    range: &Range<Timestamp>,
+    send: impl Fn(Vec<u8>) -> Result<()>,
+) -> Result<()> {
+    let within = |text: &[u8]| {
+        let pieces = lines::all(text).filter(|it| range.contains(&it.evidence.started_at()));
+        Vec::from_iter(pieces.map(|piece| piece.line)).concat()
+    };
+    let mut lost = 0;
+    for block in blocks {
+        match blocks::text_unless_damaged(db, block.number)? {
+            Some(text) => send(if block.is_inside { text } else { within(&text) })?,
+            None => lost += block.pieces,
+        }
     }
-    let within = lines::all(&text).filter(|piece| range.contains(&piece.evidence.started_at()));
-    Ok(Vec::from_iter(within.map(|piece| piece.line)).concat())
+    recent.iter().try_for_each(|text| send(within(text)))?;
+    match lost {
+        0 => Ok(()),
+        _ => Err(StoreError::Database(format!("{lost} damaged pieces of evidence are left out"))),
+    }
 }

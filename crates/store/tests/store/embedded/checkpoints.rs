@@ -67,8 +67,24 @@ async fn late_evidence_updates_a_settled_turn_and_the_files_then_hold_it_once() 
     sent.extend(late);
     assert_holds(&store, &sent).await;
     store.close().await;
+    drop(store);
     assert_eq!(parquet_rows(&folder), 3);
     assert_holds(&Embedded::open(folder.path()).unwrap(), &sent).await;
+}
+
+#[tokio::test]
+async fn a_file_that_only_covers_a_remade_turns_time_is_left_alone() {
+    let (folder, store) = opened_with(evidence([turn(1), turn(3)])).await;
+    let today = |n, ms| turn(n).with(|it| it.started_at = Timestamp(40_000 * DAY_MS + ms));
+    store.append(evidence([today(4, 0), today(6, 9)])).await.unwrap();
+    store.settle().await.unwrap();
+    let settled = parquet_files(&folder);
+    store.append(evidence([today(5, 5)])).await.unwrap();
+    store.settle().await.unwrap();
+    store.append(evidence([today(5, 5).with(|it| it.seq = 1)])).await.unwrap();
+    store.close().await;
+    assert!(settled.iter().all(|file| file.exists()));
+    assert_eq!(parquet_rows(&folder), 5);
 }
 
 #[tokio::test]
@@ -82,7 +98,7 @@ async fn a_crash_at_any_step_of_a_checkpoint_loses_and_doubles_nothing() {
     store.close().await;
 
     let while_writing = after_crash(&before);
-    fs::write(while_writing.path().join("turns/00000077.unfinished"), "PAR1").unwrap();
+    fs::write(while_writing.path().join("turns/.00000077.unfinished"), "PAR1").unwrap();
     let before_the_commit = after_crash(&before);
     copy_files(folder.path().join("turns"), before_the_commit.path().join("turns"));
     let before_old_files_go = after_crash(&folder);

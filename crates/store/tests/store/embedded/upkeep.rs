@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use tokenglass_model::{DAY_MS, Dimension, Evidence, Stage, Timestamp, TraceId};
+use tokenglass_model::{DAY_MS, Dimension, Evidence, Span, Stage, Timestamp, TraceId};
 use tokenglass_store::{Embedded, Selection, Store, StoreError};
 
 use super::{
     after_crash, assert_holds, database, files_in, opened_with, parquet_files, parquet_rows, span,
 };
-use crate::support::{evidence, oldest_first, turn};
+use crate::support::{all_turns, evidence, oldest_first, turn};
 
 fn joined_and_unjoined() -> Vec<Evidence> {
     let mut pieces = evidence([turn(1).with(|report| report.trace_id = TraceId::new(1)), turn(2)]);
@@ -62,6 +62,25 @@ async fn damaged_evidence_is_passed_over_by_appends_and_by_rebuild() {
     store.append(later.clone()).await.unwrap();
     assert_eq!(store.rebuild().await.unwrap(), 3);
     assert_holds(&store, &[kept, later].concat()).await;
+
+    let mut export = store.export(Timestamp(0), Timestamp(i64::MAX)).await.unwrap().lines;
+    assert!(export.recv().await.unwrap().is_ok() && export.recv().await.unwrap().is_ok());
+    assert!(export.recv().await.unwrap().unwrap_err().to_string().contains("4 damaged pieces"));
+}
+
+#[tokio::test]
+async fn a_turn_is_forgotten_though_retention_took_the_span_that_named_its_user() {
+    let mut conversation = Span { start_ns: 0, ..span(1, 1, Stage::Other) };
+    conversation.dimensions.insert(Dimension::User, "maria".into());
+    let exchange = Span { parent_id: Some(conversation.id), ..span(1, 2, Stage::Exchange) };
+    let model = Span { parent_id: Some(exchange.id), ..span(1, 3, Stage::Llm) };
+    let (_folder, store) =
+        opened_with([conversation, exchange, model].map(Evidence::Span).into()).await;
+    store.expire(Timestamp(1000)).await.unwrap();
+    let has_user = async || all_turns(&store).await[0].dimensions.contains_key(&Dimension::User);
+    assert!(has_user().await);
+    store.forget("maria".into()).await.unwrap();
+    assert!(!has_user().await);
 }
 
 #[tokio::test]
