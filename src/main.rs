@@ -18,6 +18,11 @@ use commands::{
     serve, tap,
 };
 
+/// The system's allocator takes a fifth of the time of ingest, and keeps a burst's memory for good.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[global_allocator]
+static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
+
 /// Shows how long people really wait for a streaming AI reply, and why.
 #[derive(Parser)]
 #[command(
