@@ -5,6 +5,7 @@ mod collector;
 mod commands;
 mod listeners;
 mod status;
+mod store_url;
 mod token;
 mod voice_page;
 
@@ -38,7 +39,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run the collector and its dashboard
-    Serve(serve::Options),
+    Serve(serve::WithStore),
     /// Run the collector with chat and voice pages, simulated models and a week of simulated history
     Demo(serve::Options),
     /// Time model calls as a pass-through proxy, with no change to the app but its base URL

@@ -9,10 +9,10 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use axum::Router;
 use tokenglass_server::{Collector, Config, Watcher, only_for_readers, router};
-use tokenglass_store::{Embedded, Store};
+use tokenglass_store::{Address, ClickHouse, Embedded, Pace, Store, StoreError};
 use tokio::net::TcpListener;
 
-use crate::{assets, listeners};
+use crate::{assets, listeners, store_url};
 
 const DEFAULT_CONFIG: &str = "tokenglass.toml";
 
@@ -30,9 +30,25 @@ pub struct Options {
     #[arg(long, value_name = "ADDR", value_parser = listeners::parse_address,
           default_values = ["127.0.0.1:4318", "127.0.0.1:4317"])]
     listen: Vec<SocketAddr>,
+
+    #[arg(skip)]
+    clickhouse: Option<Address>,
 }
 
-pub async fn run(options: Options) -> Result<()> {
+/// The demo lacks this option, so that simulated turns never reach a shared store.
+#[derive(clap::Args)]
+pub struct WithStore {
+    #[command(flatten)]
+    options: Options,
+
+    /// Keep the data in ClickHouse and not in a folder, as in http://localhost:8123/tokenglass.
+    /// Credentials come from TOKENGLASS_STORE_USER and TOKENGLASS_STORE_PASSWORD
+    #[arg(long, value_name = "URL", env = "TOKENGLASS_STORE", hide_env_values = true)]
+    store: Option<String>,
+}
+
+pub async fn run(WithStore { mut options, store }: WithStore) -> Result<()> {
+    options.clickhouse = store.as_deref().map(store_url::address).transpose()?;
     let (server, collector) = Server::open(&options)?;
     let url = server.url()?;
     let greeting = format!(
@@ -45,7 +61,8 @@ pub async fn run(options: Options) -> Result<()> {
 /// A collector that has its addresses and its data, and is ready to serve.
 pub struct Server {
     pub store: Arc<dyn Store>,
-    data: PathBuf,
+    /// Where the store keeps it.
+    data: String,
     listeners: Vec<TcpListener>,
 }
 
@@ -55,8 +72,11 @@ impl Server {
         options.listen.iter().try_for_each(|&address| config.check_listen_address(address))?;
         let listeners =
             options.listen.iter().copied().map(listeners::bind).collect::<Result<_>>()?;
-        let store = Arc::new(Embedded::open(&options.data)?);
-        let server = Self { store, data: options.data.clone(), listeners };
+        let (store, data): (Arc<dyn Store>, _) = match &options.clickhouse {
+            Some(at) => (Arc::new(ClickHouse::open(at.clone(), Pace::default())?), at.to_string()),
+            None => (Arc::new(Embedded::open(&options.data)?), options.data.display().to_string()),
+        };
+        let server = Self { store, data, listeners };
         config.default_dashboard_url(server.url()?);
         let collector = Collector::new(server.store.clone(), config, assets::find);
         Ok((server, collector))
@@ -84,12 +104,17 @@ impl Server {
             count => format!("{}/budgets  ({count})", self.url()?),
         };
         let (retention, expiry) = collector.clone().start_expiring().await?;
-        collector.start_counting().await?;
+        match collector.start_counting().await {
+            Err(error @ StoreError::Unreachable(_)) => {
+                eprintln!("{error}; answering 503 meanwhile")
+            }
+            other => other?,
+        }
         println!("{greeting}\nBudgets     {budgets}");
         if let Some(retention) = retention {
             println!("Retention   data is kept {retention}");
         }
-        println!("Data        {}\nListening   {addresses}", self.data.display());
+        println!("Data        {}\nListening   {addresses}", self.data);
 
         let watcher = Watcher::new(collector, SystemTime::now().into());
         let alerts = watcher.run(stop_alerts);

@@ -4,6 +4,9 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod alerts;
+mod clickhouse;
+#[path = "../clickhouse/server.rs"]
+mod clickhouse_server;
 mod demo;
 mod durability;
 #[path = "../vectors/hostile.rs"]
@@ -14,6 +17,7 @@ mod labels;
 mod packaging;
 mod probe;
 mod rebuild;
+mod relay;
 mod report;
 mod startup;
 mod support;

@@ -43,6 +43,8 @@ struct Tally {
     recent: Counts,
     pairs: BTreeSet<(String, String)>,
     shown: Counts,
+    /// Whether what the next scan finds was there before counting began.
+    skips_next: bool,
 }
 
 #[derive(Clone, Default)]
@@ -79,14 +81,19 @@ impl Histograms {
             let before = before.histograms.remove(&metric).unwrap_or_default();
             add_gains(tally.shown.histograms.entry(metric).or_default(), before, cells);
         }
+        if std::mem::take(&mut tally.skips_next) {
+            tally.shown = Counts::default();
+        }
         tally.recent_from = Some(from);
         Ok(tally.shown.clone())
     }
 
+    /// Where the store is down, the first scrape that reaches it does this.
     pub async fn skip_stored(&self, store: &dyn Store, now: Timestamp) -> Result<(), StoreError> {
-        self.catch_up(store, now).await?;
-        self.0.lock().await.shown = Counts::default();
-        Ok(())
+        self.0.lock().await.skips_next = true;
+        // It is the query that gives up soonest.
+        store.overview().await?;
+        self.catch_up(store, now).await.map(drop)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Tokenglass and has no stable API.
 
+mod clickhouse;
 mod embedded;
 mod error;
 pub mod forgetting;
@@ -11,6 +12,7 @@ use async_trait::async_trait;
 use tokenglass_analysis::{Breakdown, Clause, CountQuery, Counted, Ranking, Stats, Table};
 use tokenglass_model::{Dimension, Evidence, Metric, Metrics, Timestamp, Turn, TurnDetail, TurnId};
 
+pub use self::clickhouse::{Address, BadAddress, ClickHouse, Pace};
 pub use embedded::Embedded;
 pub use error::StoreError;
 pub use query::{
@@ -95,41 +97,19 @@ pub trait Store: Send + Sync {
         metric: Metric,
         dimension: Dimension,
         most: usize,
-    ) -> Result<Groups> {
-        let mut groups = self.aggregate(selection, metric, GroupBy::Dimension(dimension)).await?;
-        let total = groups.len();
-        groups.sort_by_key(|(_, stats)| std::cmp::Reverse(stats.turns));
-        groups.truncate(most);
-        Ok(Groups { total, groups })
-    }
+    ) -> Result<Groups>;
 
     /// What [`CountQuery::answer`] gives for the selected turns.
-    async fn count(&self, selection: Selection, query: CountQuery) -> Result<Vec<Counted>> {
-        let turns = self.rows(selection, Metric::ALL.into(), query.dimensions.clone()).await?;
-        Ok(query.answer(&turns))
-    }
+    async fn count(&self, selection: Selection, query: CountQuery) -> Result<Vec<Counted>>;
 
     /// What [`Ranking::answer`] gives for the values of the selected turns.
-    async fn quantile(&self, selection: Selection, ranking: Ranking) -> Result<Option<f64>> {
-        let turns = self.rows(selection, vec![ranking.metric], Vec::new()).await?;
-        let values = turns.into_iter().flat_map(|turn| turn.metrics.into_values());
-        Ok(ranking.answer(&mut Vec::from_iter(values)))
-    }
+    async fn quantile(&self, selection: Selection, ranking: Ranking) -> Result<Option<f64>>;
 
     /// What [`tokenglass_analysis::breakdown`] gives for the selected turns. `total` has phases.
-    async fn breakdown(&self, selection: Selection, total: Metric) -> Result<Breakdown> {
-        let metrics = total.phases().into_iter().chain([total]).collect();
-        let turns = self.rows(selection, metrics, Vec::new()).await?;
-        let turns: Vec<_> = turns.into_iter().map(|turn| (turn.id, turn.metrics)).collect();
-        Ok(tokenglass_analysis::breakdown(&turns, total))
-    }
+    async fn breakdown(&self, selection: Selection, total: Metric) -> Result<Breakdown>;
 
     /// The [`tokenglass_analysis::alerts::count_clients`] of the selected turns that pass a clause.
-    async fn clients(&self, selection: Selection, any_of: Vec<Clause>) -> Result<u64> {
-        let turns = self.rows(selection, Metric::ALL.into(), Dimension::BUILT_IN.into()).await?;
-        let passing = turns.iter().filter(|turn| any_of.iter().any(|it| it.admits(turn)));
-        Ok(tokenglass_analysis::alerts::count_clients(passing) as u64)
-    }
+    async fn clients(&self, selection: Selection, any_of: Vec<Clause>) -> Result<u64>;
 
     /// The start of the `n`th newest of the selected turns that pass a clause, counted from 1.
     async fn nth_latest(
@@ -137,11 +117,7 @@ pub trait Store: Send + Sync {
         selection: Selection,
         any_of: Vec<Clause>,
         n: u32,
-    ) -> Result<Option<Timestamp>> {
-        let turns = self.rows(selection, Metric::ALL.into(), Dimension::BUILT_IN.into()).await?;
-        let mut passing = turns.iter().filter(|turn| any_of.iter().any(|it| it.admits(turn)));
-        Ok(passing.nth_back(n as usize - 1).map(|turn| turn.started_at))
-    }
+    ) -> Result<Option<Timestamp>>;
 
     /// The selected turns as columns, oldest first.
     async fn table(&self, selection: Selection, query: TableQuery) -> Result<Table>;

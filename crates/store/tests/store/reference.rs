@@ -17,7 +17,7 @@ use tokenglass_model::{
 };
 use tokenglass_store::{Embedded, GroupKey, Selection, SortKey, Store, TurnListing};
 
-use crate::support::filtered;
+use crate::support::{Kind, filtered};
 
 /// Figures and times repeat often, so that ties are everywhere.
 fn report(dice: &mut Rng, number: u32) -> Evidence {
@@ -56,12 +56,12 @@ fn report(dice: &mut Rng, number: u32) -> Evidence {
 }
 
 /// The second lot remakes some turns of the first.
-pub fn lots() -> [Vec<Evidence>; 2] {
+fn lots() -> [Vec<Evidence>; 2] {
     let mut dice = Rng::with_seed(1);
     [1..1800, 1600..2400].map(|numbers| numbers.map(|number| report(&mut dice, number)).collect())
 }
 
-pub async fn assert_answers(store: &dyn Store, evidence: &[Evidence]) {
+async fn assert_answers(store: &dyn Store, evidence: &[Evidence]) {
     let all = Vec::from_iter(assemble(evidence).into_iter().map(|detail| detail.turn));
     let narrow = Selection {
         from: Timestamp(5 * HOUR_MS),
@@ -195,4 +195,12 @@ async fn files_and_memory_together_give_the_answers_of_plain_code() {
     store.settle().await.unwrap();
     store.append(second.clone()).await.unwrap();
     assert_answers(&store, &[first, second].concat()).await;
+}
+
+#[tokio::test]
+async fn clickhouse_gives_the_answers_of_plain_code() {
+    let [first, second] = lots();
+    let store = Kind::ClickHouse.holding(first.clone()).await;
+    store.add(second.clone()).await;
+    assert_answers(&*store, &[first, second].concat()).await;
 }

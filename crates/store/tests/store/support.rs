@@ -1,10 +1,37 @@
 //! Makes evidence and stores.
 
+use std::env;
 use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
 
 use tempfile::TempDir;
-use tokenglass_model::{ClientReport, Evidence, Outcome, Timestamp, Turn, TurnId};
-use tokenglass_store::{Embedded, Selection, Store, TurnListing};
+use tokenglass_model::{
+    ClientReport, Clock, DAY_MS, Evidence, Outcome, Span, SpanId, Stage, Timestamp, TraceId, Turn,
+    TurnId, assemble,
+};
+use tokenglass_store::{
+    Address, Appended, ClickHouse, Embedded, Pace, Selection, Store, TurnListing,
+};
+
+use crate::clickhouse_server;
+
+/// Runs each of these functions as a test of each store.
+macro_rules! on_both_stores {
+    ($($test:ident),* $(,)?) => {
+        on_both_stores!(embedded, Embedded: $($test)*);
+        on_both_stores!(settled, Settled: $($test)*);
+        on_both_stores!(clickhouse, ClickHouse: $($test)*);
+    };
+    ($module:ident, $kind:ident: $($test:ident)*) => {
+        mod $module {$(
+            #[tokio::test]
+            async fn $test() {
+                super::$test(crate::support::Kind::$kind).await;
+            }
+        )*}
+    };
+}
 
 /// A report under construction.
 pub struct Report(ClientReport);
@@ -29,6 +56,11 @@ impl Report {
         self
     }
 
+    pub fn on_day(mut self, day: i64) -> Self {
+        self.0.started_at = self.0.started_at.plus_ms(day * DAY_MS);
+        self
+    }
+
     pub fn with(mut self, change: impl FnOnce(&mut ClientReport)) -> Self {
         change(&mut self.0);
         self
@@ -39,8 +71,23 @@ pub fn evidence(reports: impl IntoIterator<Item = Report>) -> Vec<Evidence> {
     reports.into_iter().map(|Report(report)| Evidence::Client(report)).collect()
 }
 
+/// It starts 5 seconds after the epoch.
+pub fn span(trace: u128, id: u64, stage: Stage) -> Evidence {
+    let (trace, id) = (TraceId::new(trace).unwrap(), SpanId::new(id).unwrap());
+    Evidence::Span(Span { stage, ..Span::new(trace, id, Clock(0), 5_000_000_000, 900.0) })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Embedded,
+    /// The embedded store, with all moved to its files after each append.
+    Settled,
+    ClickHouse,
+}
+
 pub struct TestStore {
-    store: Box<dyn Store>,
+    store: Arc<dyn Store>,
+    to_settle: Option<Arc<Embedded>>,
     _folder: TempDir,
 }
 
@@ -52,11 +99,59 @@ impl Deref for TestStore {
     }
 }
 
-pub async fn store_with(reports: impl IntoIterator<Item = Report>) -> TestStore {
-    let folder = TempDir::new().unwrap();
-    let store = Box::new(Embedded::open(folder.path()).unwrap());
-    store.append(evidence(reports)).await.unwrap();
-    TestStore { store, _folder: folder }
+impl TestStore {
+    /// Returns once queries show it.
+    pub async fn add(&self, pieces: Vec<Evidence>) -> Appended {
+        let appended = self.append(pieces).await.unwrap();
+        self.catch_up().await.unwrap();
+        if let Some(embedded) = &self.to_settle {
+            embedded.settle().await.unwrap();
+        }
+        appended
+    }
+}
+
+impl Kind {
+    pub async fn store_with(self, reports: impl IntoIterator<Item = Report>) -> TestStore {
+        self.holding(evidence(reports)).await
+    }
+
+    pub async fn holding(self, pieces: Vec<Evidence>) -> TestStore {
+        let folder = TempDir::new().unwrap();
+        let (store, to_settle): (Arc<dyn Store>, _) = if self == Self::ClickHouse {
+            (Arc::new(collector(&clickhouse_server::new_database())), None)
+        } else {
+            let embedded = Arc::new(Embedded::open(folder.path()).unwrap());
+            (embedded.clone(), (self == Self::Settled).then_some(embedded))
+        };
+        let store = TestStore { store, to_settle, _folder: folder };
+        if !pieces.is_empty() {
+            store.add(pieces).await;
+        }
+        store
+    }
+}
+
+pub fn address(database: &str) -> Address {
+    let mut address: Address =
+        format!("{}/{database}", clickhouse_server::origin()).parse().unwrap();
+    address.user = env::var("TOKENGLASS_STORE_USER").ok();
+    address.password = env::var("TOKENGLASS_STORE_PASSWORD").ok();
+    address
+}
+
+/// One that assembles only when it is told to catch up.
+pub fn collector(database: &str) -> ClickHouse {
+    ClickHouse::open(address(database), Pace { inserts: Duration::ZERO, sweeps: None }).unwrap()
+}
+
+/// The store has exactly the turns that `evidence` makes.
+pub async fn assert_holds(store: &dyn Store, evidence: &[Evidence]) {
+    let expected = Vec::from_iter(assemble(evidence).into_iter().map(|detail| detail.turn));
+    let mut turns = all_turns(store).await;
+    turns.sort_by_key(|turn| turn.id);
+    turns.iter().zip(&expected).for_each(|(turn, expected)| assert_eq!(turn, expected));
+    assert_eq!(turns.len(), expected.len());
 }
 
 pub fn filtered(filters: &[(&str, &str)]) -> Selection {

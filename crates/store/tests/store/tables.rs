@@ -3,7 +3,9 @@
 use tokenglass_model::{Dimension, Metric};
 use tokenglass_store::{Selection, TableQuery};
 
-use crate::support::{filtered, id, store_with, turn};
+use crate::support::{Kind, filtered, id, turn};
+
+on_both_stores![a_table_is_oldest_first_and_leaves_the_unknown_absent, a_sample_is_even_over_time,];
 
 fn query(about_most: u64) -> TableQuery {
     TableQuery {
@@ -13,12 +15,11 @@ fn query(about_most: u64) -> TableQuery {
     }
 }
 
-#[tokio::test]
-async fn a_table_is_oldest_first_and_leaves_the_unknown_absent() {
+async fn a_table_is_oldest_first_and_leaves_the_unknown_absent(on: Kind) {
     let odd = "\"中\\";
-    let store =
-        store_with([turn(3), turn(2).visible(0).label("region", odd), turn(1).label("os", "iOS")])
-            .await;
+    let store = on
+        .store_with([turn(3), turn(2).visible(0).label("region", odd), turn(1).label("os", "iOS")])
+        .await;
     let table = store.table(Selection::everything(), query(10)).await.unwrap();
     let row = |row| {
         (
@@ -35,9 +36,8 @@ async fn a_table_is_oldest_first_and_leaves_the_unknown_absent() {
     assert_eq!(store.table(filtered(&[("region", odd)]), query(10)).await.unwrap().len(), 1);
 }
 
-#[tokio::test]
-async fn a_sample_is_even_over_time() {
-    let store = store_with((1..=1000).map(turn)).await;
+async fn a_sample_is_even_over_time(on: Kind) {
+    let store = on.store_with((1..=1000).map(turn)).await;
     let table = store.table(Selection::everything(), query(200)).await.unwrap();
     let early = (0..table.len()).filter(|&row| table.id(row) <= id(500)).count();
     assert_eq!(table.selected, 1000);
