@@ -72,9 +72,12 @@ async fn save(body: ResponseBody, path: &Path) -> Result<u64> {
     let is_gzip = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let mut partial = path.clone().into_os_string();
-    partial.push(".partial");
+    partial.push(format!(".{}.partial", std::process::id()));
     let mut file = File::create(&partial)?;
     let written = async {
+        if let Ok(earlier) = fs::metadata(&path) {
+            file.set_permissions(earlier.permissions())?;
+        }
         let pieces = if is_gzip {
             let mut encoder = GzEncoder::new(&mut file, Compression::fast());
             let pieces = copy(body, &mut encoder).await?;

@@ -27,7 +27,9 @@ pub async fn run(Options { user, collector }: Options) -> Result<()> {
     let body = json!({ "user": user }).to_string();
     let response = collector.send(Method::POST, "forget", body.into()).await?;
     match collector.read(response).await? {
-        Forgotten { pieces: 0, .. } => println!("Nothing names this user. Ids must match exactly."),
+        Forgotten { turns: 0, pieces: 0 } => {
+            println!("Nothing names this user. Ids must match exactly.")
+        }
         Forgotten { turns, pieces } => {
             println!("Deleted {turns} turns, and {pieces} reports and spans.");
         }

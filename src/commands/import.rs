@@ -24,6 +24,8 @@ use crate::status;
 /// Small enough to arrive in time over a slow link.
 const BATCH_BYTES: usize = 512 * 1024;
 const BATCHES_AT_ONCE: usize = 4;
+/// Batches with refused spans that are kept for another try.
+const MOST_HELD: usize = 256;
 const SHOWN_FAULTS: u64 = 20;
 /// How long a collector may stay overloaded or away.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -66,12 +68,25 @@ pub async fn run(Options { files, collector }: Options) -> Result<ExitCode> {
                 let done = total.accepted;
                 eprintln!("{done} reports and spans were imported. Importing them again is safe.");
             }
+            warn_of_old_data(&total);
             return Err(error.context(path.display().to_string()));
         }
     }
 
-    let Imported { accepted, rejected, refused_spans, older_than_retention, .. } = total;
+    let Imported { accepted, rejected, refused_spans, .. } = total;
     println!("Imported {accepted} reports and spans.");
+    warn_of_old_data(&total);
+    if rejected > 0 {
+        eprintln!("{rejected} were refused.");
+    }
+    if refused_spans > 0 {
+        eprintln!("{refused_spans} spans were refused because their trace is full.");
+    }
+    Ok(ExitCode::from(if rejected + refused_spans > 0 { status::FAILED } else { 0 }))
+}
+
+fn warn_of_old_data(total: &Imported) {
+    let older_than_retention = total.older_than_retention;
     if let Some(days) = total.retention_days.filter(|_| older_than_retention > 0) {
         eprintln!(
             "warning: {older_than_retention} of them are older than the retention of {days} days, \
@@ -79,16 +94,6 @@ pub async fn run(Options { files, collector }: Options) -> Result<ExitCode> {
              restart the collector, and import again."
         );
     }
-    if rejected > 0 {
-        eprintln!("{rejected} were refused.");
-    }
-    if refused_spans > 0 {
-        eprintln!(
-            "{refused_spans} spans were refused because their trace is full. A long voice \
-             conversation gains room with each exchange, so a second import may take them."
-        );
-    }
-    Ok(ExitCode::from(if rejected + refused_spans > 0 { status::FAILED } else { 0 }))
 }
 
 async fn import(path: &Path, collector: &Collector, total: &mut Imported) -> Result<()> {
@@ -113,7 +118,10 @@ async fn import(path: &Path, collector: &Collector, total: &mut Imported) -> Res
     let mut answers = stream::poll_fn(|context| batches.poll_recv(context))
         .map(|batch| deliver(batch, collector, &bar))
         .buffered(BATCHES_AT_ONCE);
-    while let Some(answer) = answers.try_next().await.inspect_err(|_| bar.finish_and_clear())? {
+    let mut held = Vec::new();
+    while let Some((answer, body)) =
+        answers.try_next().await.inspect_err(|_| bar.finish_and_clear())?
+    {
         let room = SHOWN_FAULTS.saturating_sub(total.rejected) as usize;
         for LineFault { line, message } in answer.faults.iter().take(room) {
             let message = printable(message);
@@ -123,6 +131,17 @@ async fn import(path: &Path, collector: &Collector, total: &mut Imported) -> Res
         total.rejected += answer.rejected;
         total.refused_spans += answer.refused_spans;
         total.older_than_retention += answer.older_than_retention;
+        if answer.refused_spans > 0 && held.len() < MOST_HELD {
+            held.push((body, answer.refused_spans));
+        }
+    }
+    // A voice conversation gains room with each exchange, and those may have come later.
+    for (body, refused) in held {
+        let batch = Batch { body: body.to_vec(), ..Batch::default() };
+        let (answer, _) = deliver(batch, collector, &bar).await?;
+        let taken = refused.saturating_sub(answer.refused_spans);
+        total.accepted += taken;
+        total.refused_spans -= taken;
     }
     Ok(reading.join().expect("reading does not panic")?)
 }
@@ -150,7 +169,11 @@ fn read_batches(file: impl Read, batches: &mpsc::Sender<Batch>) -> Result<(), Fi
 }
 
 /// Evidence that arrives twice counts once, so any attempt may be repeated.
-async fn deliver(batch: Batch, collector: &Collector, bar: &ProgressBar) -> Result<Imported> {
+async fn deliver(
+    batch: Batch,
+    collector: &Collector,
+    bar: &ProgressBar,
+) -> Result<(Imported, Bytes)> {
     let Batch { body, lines, faults } = batch;
     let (body, started) = (Bytes::from(body), Instant::now());
     let mut pause = Duration::from_millis(50);
@@ -177,5 +200,5 @@ async fn deliver(batch: Batch, collector: &Collector, bar: &ProgressBar) -> Resu
     answer.rejected += faults.len() as u64;
     answer.faults.extend(faults);
     answer.faults.sort_by_key(|fault| fault.line);
-    Ok(answer)
+    Ok((answer, body))
 }

@@ -91,9 +91,9 @@ async fn a_shorter_retention_needs_confirming_and_then_removes_old_turns() {
     let config = folder.path().join("tokenglass.toml");
     fs::write(&config, "retention.days = 30").unwrap();
     let message = failure(tokenglass(&folder, &["serve", "--listen", ANY_PORT]));
-    assert!(message.contains("for 90 days") && message.contains("confirm_days = 30"), "{message}");
+    assert!(message.contains("for 90 days") && message.contains("shorten_from = 90"), "{message}");
 
-    fs::write(&config, "retention = { days = 30, confirm_days = 30 }").unwrap();
+    fs::write(&config, "retention = { days = 30, shorten_from = 90 }").unwrap();
     let collector = Running::start(&folder, &["serve"]);
     let api = collector.api();
     eventually(async || api.query("turns?from=-50d").await["total"] == 1).await;

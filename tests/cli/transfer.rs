@@ -79,6 +79,8 @@ async fn export_then_import_gives_identical_answers() {
     let lines: Vec<&str> = text.lines().collect();
     for (damaged, cause) in [
         (backup[..200].to_vec(), "cannot read it to its end"),
+        (lines[lines.len() - 2..].join("\n").into(), "its first line is missing"),
+        (b"{\n  \"resourceSpans\": [\n".to_vec(), "is cut off"),
         (lines[..3].join("\n").into(), "is cut off"),
         ([lines[0], lines[1], lines[lines.len() - 1]].join("\n").into(), "and 1 are here"),
     ] {
@@ -126,7 +128,7 @@ fn import_names_the_lines_that_it_refuses_and_says_what_is_too_old() {
     }
 
     for (text, cause) in [
-        (&b"id,started_at\n1,2\n"[..], "line 1: this is neither"),
+        (&b"id,started_at\n1,2\n"[..], "line 1: expected a Tokenglass export"),
         (b"\xff\xfe{\0}\0", "UTF-16"),
         (b"\n", "is empty"),
         (br#"{"tokenglass_export":{"version":2}}"#, "upgrade"),

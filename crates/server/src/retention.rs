@@ -20,8 +20,8 @@ const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(2);
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct RetentionConfig {
     days: Option<Days>,
-    /// It repeats `days`, so that it does not also confirm the next shortening.
-    confirm_days: Option<Days>,
+    /// It names the period that is given up, so that one left in a config confirms no other.
+    shorten_from: Option<Days>,
 }
 
 impl RetentionConfig {
@@ -53,9 +53,9 @@ pub struct Retention {
 pub enum RetentionError {
     #[error(
         "this data is kept {kept}. With days = {days}, older data would be deleted for good; if you \
-         mean that, add confirm_days = {days} under [retention]"
+         mean that, add shorten_from = {from} under [retention]"
     )]
-    Unconfirmed { kept: Retention, days: u32 },
+    Unconfirmed { kept: Retention, days: u32, from: u32 },
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -100,13 +100,13 @@ impl Collector {
         let recorded = Retention::recorded(store).await?;
         let kept = recorded.unwrap_or(unrecorded);
         let is_shorter = kept.days.is_none_or(|kept| days < kept);
-        if is_shorter && !store.overview().await?.sources.is_empty() {
-            if config.days.is_none() {
-                return Ok(kept);
-            }
-            if config.confirm_days != config.days {
-                return Err(RetentionError::Unconfirmed { kept, days });
-            }
+        let has_data = !store.overview().await?.sources.is_empty();
+        if is_shorter && config.days.is_none() && (has_data || recorded.is_some()) {
+            return Ok(kept);
+        }
+        let from = kept.days.unwrap_or(MOST_DAYS);
+        if days < from && has_data && config.shorten_from != Some(Days(from)) {
+            return Err(RetentionError::Unconfirmed { kept, days, from });
         }
         let wanted = Retention { days: Some(days) };
         if recorded != Some(wanted) {

@@ -14,24 +14,32 @@ use crate::{Begin, End, LINE_BYTES, Line};
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error("cannot read it to its end: {0}")]
-    Unreadable(#[from] io::Error),
+    Unreadable(io::Error),
     #[error("it is saved as UTF-16; save it as UTF-8")]
     Utf16,
     #[error("it is empty")]
     Empty,
-    #[error("line {line}: this is neither a Tokenglass export nor OTLP JSON: {cause}")]
+    #[error("line {line}: expected a Tokenglass export or OTLP JSON: {cause}")]
     Unknown { line: u64, cause: String },
     #[error("line {line}: {cause}")]
     Version { line: u64, cause: String },
     #[error("line {line}: a JSON document may have {DOCUMENT_BYTES} bytes; write one a line")]
     TooLarge { line: u64 },
-    #[error("the export that begins on line {line} is cut off: its last line is missing")]
+    #[error("what begins on line {line} is cut off: its end is missing")]
     CutOff { line: u64 },
+    #[error("line {line}: an export ends here, and its first line is missing")]
+    NoBeginning { line: u64 },
     #[error(
         "line {line}: the export had {stated} lines of evidence, and {found} are here; if it was \
          edited on purpose, remove its first and last lines"
     )]
     Miscounted { line: u64, stated: u64, found: u64 },
+}
+
+impl From<io::Error> for FileError {
+    fn from(cause: io::Error) -> Self {
+        Self::Unreadable(cause)
+    }
 }
 
 pub enum Found<'a> {
@@ -84,7 +92,8 @@ pub fn read_file(
                 Some((_, found)) if found != stated => {
                     return Err(FileError::Miscounted { line, stated, found });
                 }
-                _ => continue,
+                Some(_) => continue,
+                None => return Err(FileError::NoBeginning { line }),
             },
             Ok(Keys { client: Some(_), .. } | Keys { span: Some(_), .. }) => {
                 take_evidence(line, json, &mut take)
@@ -92,6 +101,9 @@ pub fn read_file(
             Ok(Keys { resource_spans: Some(_), .. }) => take_spans(line, json, &mut take),
             Ok(Keys { resource_metrics: Some(_), .. }) => ControlFlow::Continue(()),
             Ok(_) => fault(NO_KNOWN_KEY.into())?,
+            Err(error) if error.is_eof() && (is_first || error.line() > 1) => {
+                return Err(FileError::CutOff { line });
+            }
             Err(error) if error.line() > 1 && !error.is_data() => {
                 take(line + error.line() as u64 - 1, Found::Fault(cause_of(&error)))
             }

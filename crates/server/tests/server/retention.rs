@@ -34,16 +34,23 @@ async fn whole_days_go_once_they_are_90_days_old() {
 async fn only_a_confirmed_setting_shortens_it() {
     let collector = TestCollector::new("");
     assert_eq!(restart(&collector, "").await, Ok(Some(90)));
+    assert_eq!(restart(&collector, "days = 100").await, Ok(Some(100)));
+    assert_eq!(restart(&collector, "").await, Ok(Some(100)), "a default never overrules");
     assert_eq!(restart(&collector, "days = 60").await, Ok(Some(60)), "there is nothing to lose");
     collector.beacon([turn(1, json!({}))]).send().await;
 
     assert_eq!(restart(&collector, "days = 365").await, Ok(Some(365)));
     assert_eq!(restart(&collector, "").await, Ok(Some(365)), "the config was forgotten");
     let refusal = restart(&collector, "days = 30").await.unwrap_err();
-    assert!(refusal.contains("for 365 days") && refusal.contains("confirm_days = 30"), "{refusal}");
-    assert_eq!(restart(&collector, "days = 30, confirm_days = 30").await, Ok(Some(30)));
+    assert!(
+        refusal.contains("for 365 days") && refusal.contains("shorten_from = 365"),
+        "{refusal}"
+    );
+    assert_eq!(restart(&collector, "days = 30, shorten_from = 365").await, Ok(Some(30)));
     assert_eq!(restart(&collector, "days = 30").await, Ok(Some(30)));
-    assert!(restart(&collector, "days = 3, confirm_days = 30").await.is_err());
+    assert!(restart(&collector, "days = 3, shorten_from = 365").await.is_err());
+    assert_eq!(restart(&collector, "days = 730").await, Ok(Some(730)));
+    assert!(restart(&collector, "days = 30, shorten_from = 365").await.is_err());
 }
 
 #[tokio::test]
@@ -56,7 +63,7 @@ async fn data_from_before_retention_stays_until_its_owner_decides() {
     assert_eq!(collector.query("turns").await["total"], 1);
 
     assert!(restart(&collector, "days = 90").await.unwrap_err().contains("without limit"));
-    assert_eq!(restart(&collector, "days = 90, confirm_days = 90").await, Ok(Some(90)));
+    assert_eq!(restart(&collector, "days = 90, shorten_from = 36500").await, Ok(Some(90)));
 }
 
 #[test]
