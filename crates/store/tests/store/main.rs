@@ -19,6 +19,7 @@ mod clickhouse_server;
 mod embedded;
 #[path = "../../../../tests/vectors/hostile.rs"]
 mod hostile;
+mod labels;
 mod listings;
 mod reference;
 mod spans;
