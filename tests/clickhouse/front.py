@@ -22,7 +22,8 @@ import chdb
 
 INSERT = re.compile(r"(INSERT INTO .*) FORMAT (\w+)\s*", re.DOTALL)
 FIELD = re.compile(rb'name="(\w+)"\r\n\r\n(.*)\r\n', re.DOTALL)
-# A real server's default for `http_max_field_value_size`.
+# A real server's defaults for `http_max_fields` and `http_max_field_value_size`.
+MOST_FIELDS = 1000
 LONGEST_FIELD = 128 * 1024
 
 
@@ -53,8 +54,10 @@ class Engine:
             idle.append(session)
 
     def answer(self, fields: dict[str, str], body: bytes) -> bytes:
-        if any(len(value) > LONGEST_FIELD for value in fields.values()):
-            raise ValueError("HTML Form Exception: Field value too long")
+        if len(fields) > MOST_FIELDS or any(
+            len(value) > LONGEST_FIELD for value in fields.values()
+        ):
+            raise ValueError("the form has too many fields, or one that is too long")
         statement = fields.pop("query", None) or body.decode()
         output = fields.pop("default_format", "TabSeparated")
         names = [name for name in fields if name.startswith("param_")]

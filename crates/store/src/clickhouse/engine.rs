@@ -42,13 +42,15 @@ const SETTINGS: [(&str, &str); 6] = [
 
 /// A write is on most replicas before it returns, and all collectors read and write the same
 /// replica of a shard, so that each sees what another has written.
-const CLUSTER_SETTINGS: [(&str, &str); 7] = [
+const CLUSTER_SETTINGS: [(&str, &str); 9] = [
     ("distributed_foreground_insert", "1"),
     ("insert_quorum", "auto"),
     ("insert_deduplicate", "0"),
     ("load_balancing", "in_order"),
     ("prefer_localhost_replica", "0"),
     ("use_hedged_requests", "0"),
+    ("max_replica_delay_for_distributed_queries", "1"),
+    ("fallback_to_stale_replicas_for_distributed_queries", "0"),
     ("alter_sync", "2"),
 ];
 
@@ -169,13 +171,17 @@ impl From<Error> for StoreError {
                 let cause = successors(error.source(), |&cause| cause.source()).last();
                 Self::Unreachable(format!("ClickHouse: {}", cause.unwrap_or(&error)))
             }
+            // Its text can name the account and hosts, and some routes that fail with it are public.
             Error::BadResponse(text) => {
-                let line: String = text.lines().take(1).flat_map(str::chars).take(400).collect();
+                let line: String = text.chars().take(400).collect();
+                tracing::warn!("ClickHouse's address answered {line:?}");
                 // The engine's own refusals have a code. Any other is from a proxy in front of it.
-                if text.contains("Code: ") {
-                    Self::Database(format!("ClickHouse: {line}"))
-                } else {
-                    Self::Unreachable(format!("the answer is not ClickHouse's: {line:?}"))
+                match text.split_once("Code: ") {
+                    Some((_, rest)) => {
+                        let code: String = rest.chars().take_while(char::is_ascii_digit).collect();
+                        Self::Database(format!("ClickHouse gave the code {code}; the log has more"))
+                    }
+                    None => Self::Unreachable("the answer is not ClickHouse's".into()),
                 }
             }
             other => Self::Database(format!("ClickHouse: {other}")),

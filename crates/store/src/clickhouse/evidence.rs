@@ -28,10 +28,9 @@ pub(super) struct Stored {
 impl Stored {
     pub fn of(piece: &Evidence) -> Result<Self> {
         let body = serde_json::to_string(piece)?;
-        let digest = Sha256::digest(&body).into_iter().take(8);
         Ok(Self {
             started_at: piece.started_at().0,
-            digest: digest.fold(0, |bits, byte| bits << 8 | u64::from(byte)),
+            digest: digest(&body),
             user: piece.dimensions().get(&Dimension::User).cloned().unwrap_or_default(),
             body,
         })
@@ -48,6 +47,10 @@ impl Stored {
         });
         Some((self.place(), piece.ok()?))
     }
+}
+
+pub(super) fn digest(text: &str) -> u64 {
+    Sha256::digest(text).into_iter().take(8).fold(0, |bits, byte| bits << 8 | u64::from(byte))
 }
 
 pub(super) fn lines(rows: Vec<Stored>) -> Vec<u8> {

@@ -8,6 +8,7 @@ mod aggregates;
 mod bands;
 mod counts;
 mod engine;
+mod erasure;
 mod evidence;
 mod exchanges;
 mod limits;
@@ -148,7 +149,11 @@ impl Store for ClickHouse {
 
     async fn forget(&self, user: String) -> Result<Forgotten> {
         self.catch_up().await?;
-        self.within(FOR_UPKEEP, upkeep::forget(&self.engine, user)).await
+        // It goes on where its caller has gone away.
+        let engine = self.engine.clone();
+        let deletion =
+            async move { engine.within(FOR_UPKEEP, erasure::forget(&engine, user)).await };
+        tokio::spawn(deletion).await.map_err(|error| StoreError::Database(error.to_string()))?
     }
 
     async fn aggregate(

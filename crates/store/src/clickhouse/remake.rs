@@ -71,6 +71,7 @@ impl Draft {
     fn add(&mut self, epoch: u32, job: &Job, pieces: &HashMap<Place, Evidence>) {
         let named = |report: &ClientReport| report.span_id.map_or(0, SpanId::get);
         let mut together = Vec::from_iter(job.spans.iter().filter_map(|place| pieces.get(place)));
+        let has_all = job.places().all(|place| pieces.contains_key(&place));
         let (mut turns, mut claimed) = (Vec::new(), BTreeSet::new());
         for (id, reports) in &job.reports {
             let own = Vec::from_iter(contenders(reports).filter_map(|it| pieces.get(&it.place())));
@@ -92,7 +93,7 @@ impl Draft {
             .partition(|turn| job.reports.contains_key(&turn.id.get()));
         for turn in of_clients {
             let reports = &job.reports[&turn.id.get()];
-            let version = Version::new(epoch, (reports.len(), job.counts.0));
+            let version = Version::new(epoch, (reports.len(), job.counts.0)).having_read(has_all);
             let mut left = BTreeSet::from_iter(reports.iter().map(|report| report.started_at));
             left.remove(&turn.started_at.0);
             left.into_iter().for_each(|at| self.rows.add_tombstone(turn.id.get(), at, version));
@@ -100,7 +101,8 @@ impl Draft {
         }
 
         if job.sampled.iter().all(|span| claimed.contains(span)) {
-            self.add_server_turns(Version::new(epoch, job.counts), job, of_server);
+            let version = Version::new(epoch, job.counts).having_read(has_all);
+            self.add_server_turns(version, job, of_server);
         } else {
             // All that stood for a crowd have named something else since.
             self.again.push(job.trace);

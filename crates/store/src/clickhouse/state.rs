@@ -5,7 +5,7 @@ use serde::Serialize;
 use tokenglass_model::Timestamp;
 
 use super::engine::Engine;
-use crate::Result;
+use crate::{Document, Result};
 
 pub(super) const FORMAT: &str = "format";
 const EPOCH: &str = "epoch";
@@ -54,8 +54,11 @@ pub(super) async fn save_document(engine: &Engine, name: &str, body: String) -> 
     set(engine, name, next.param("name", name).fetch_one().await?, body).await
 }
 
-/// The last that any collector gave to `expire`.
+/// The last that any collector gave to `expire`, unless the retention has changed since.
 pub(super) async fn cutoff(engine: &Engine) -> Result<Option<Timestamp>> {
+    if version(engine, CUTOFF).await? < version(engine, Document::Retention.name()).await? {
+        return Ok(None);
+    }
     Ok(document(engine, CUTOFF).await?.map(|body| serde_json::from_str(&body)).transpose()?)
 }
 

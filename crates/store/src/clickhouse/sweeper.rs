@@ -82,7 +82,8 @@ impl Sweeper {
 
 async fn finish(engine: &Engine, ids: &[u64]) -> Result<()> {
     // The epoch is read after the work was seen, and before its evidence is.
-    let (touched, epoch) = tokio::try_join!(work::touched(engine, ids), state::epoch(engine))?;
+    let ((found, touched), epoch) =
+        tokio::try_join!(work::touched(engine, ids), state::epoch(engine))?;
     remake::remake(engine, epoch, touched).await?;
-    work::finish(engine, ids).await
+    work::finish(engine, &found).await
 }

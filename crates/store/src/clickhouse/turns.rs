@@ -20,7 +20,12 @@ pub(super) struct Version(pub u128);
 impl Version {
     /// `counts` are of the evidence behind a row. The first is the weightier.
     pub fn new(epoch: u32, counts: (usize, usize)) -> Self {
-        Self(u128::from(epoch) << 96 | (counts.0 as u128) << 48 | counts.1 as u128)
+        Self(u128::from(epoch) << 96 | (counts.0 as u128) << 48 | (counts.1 as u128) << 1)
+    }
+
+    /// During an upgrade, one collector may be unable to read a piece that another can.
+    pub fn having_read(self, all: bool) -> Self {
+        Self(self.0 | u128::from(all))
     }
 
     /// Above all rows of earlier epochs, and below all that evidence makes in this one.

@@ -16,7 +16,7 @@ pub(super) const WHOLE: u64 = 0;
 const ABANDONED_AFTER_S: u32 = 3;
 
 /// The ids that new evidence has.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Touched {
     pub turns: BTreeSet<u128>,
     /// Each under its trace.
@@ -90,20 +90,25 @@ pub(super) async fn waiting(engine: &Engine, whose: Whose) -> Result<Vec<Waiting
     Ok(query.param("own", engine.collector).fetch_all().await?)
 }
 
-/// Leaves out what another collector has finished meanwhile.
-pub(super) async fn touched(engine: &Engine, ids: &[u64]) -> Result<Touched> {
+/// With the work that it is of. That leaves out what another collector has finished meanwhile, and
+/// what a replica does not have yet.
+pub(super) async fn touched(engine: &Engine, ids: &[u64]) -> Result<(Vec<u64>, Touched)> {
     #[derive(Row, Deserialize)]
     struct Ids {
+        id: u64,
         turns: Vec<u128>,
         spans: Vec<(u128, u64)>,
     }
-    let query = engine.query("SELECT turns, spans FROM work FINAL WHERE id IN {ids:Array(UInt64)}");
-    let mut touched = Touched::default();
-    for Ids { turns, spans } in query.param("ids", ids).fetch_all().await? {
+    let query = engine.query(
+        "SELECT id, turns, spans FROM work FINAL WHERE id IN {ids:Array(UInt64)} AND NOT is_done",
+    );
+    let (mut found, mut touched) = (Vec::new(), Touched::default());
+    for Ids { id, turns, spans } in query.param("ids", ids).fetch_all().await? {
+        found.push(id);
         touched.turns.extend(turns);
         touched.spans.extend(spans);
     }
-    Ok(touched)
+    Ok((found, touched))
 }
 
 pub(super) async fn finish(engine: &Engine, ids: &[u64]) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use tokenglass_model::{DAY_MS, Evidence, Stage, Timestamp, TraceId};
-use tokenglass_store::{Address, BadAddress, ClickHouse, Store, StoreError};
+use tokenglass_store::{Address, BadAddress, ClickHouse, Document, Forgotten, Store, StoreError};
 
 use crate::any_order::steps;
 use crate::clickhouse_server::{new_database, origin};
@@ -101,6 +101,28 @@ async fn evidence_from_before_the_cutoff_makes_no_partitions() {
     let (database, store) = holding(&[]).await;
     store.expire(Timestamp(500 * DAY_MS)).await.unwrap();
     store.append(evidence((1..=500).map(|day| turn(day).on_day(day.into())))).await.unwrap();
+    assert_eq!(count(&database, "evidence").await, 1);
+
+    // The retention may have been raised, for an import.
+    store.save_document(Document::Retention, "{}".into()).await.unwrap();
+    store.append(evidence((1..=4).map(|day| turn(day).on_day(day.into())))).await.unwrap();
+    assert_eq!(count(&database, "evidence").await, 5);
+}
+
+#[tokio::test]
+async fn a_deletion_that_failed_midway_is_finished_by_the_next() {
+    let hers = turn(1).label("user", "ada").with(|report| report.trace_id = TraceId::new(1));
+    let (database, store) = holding(&evidence([hers, turn(2)])).await;
+    // As an earlier release might have written it, under a digest that today's JSON does not have.
+    let copy = "INSERT INTO evidence SELECT * REPLACE (1 AS digest, concat(body, ' ') AS body)
+                FROM evidence WHERE user = 'ada'";
+    run(&database, copy).await;
+
+    run(&database, "RENAME TABLE sightings TO away").await;
+    assert!(store.forget("ada".into()).await.is_err());
+    run(&database, "RENAME TABLE away TO sightings").await;
+    assert_eq!(store.forget("ada".into()).await.unwrap(), Forgotten { turns: 1, pieces: 2 });
+    assert_holds(&store, &evidence([turn(2)])).await;
     assert_eq!(count(&database, "evidence").await, 1);
 }
 
