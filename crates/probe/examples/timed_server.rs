@@ -13,6 +13,7 @@ use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 const TOKEN_GAP: Duration = Duration::from_millis(20);
+const MOST_CONNECTIONS: usize = 1000;
 const HEAD: &str =
     "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n";
 
@@ -30,6 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let reply = Reply { first_token, tokens: tokens.parse()? };
     let log = &File::options().create(true).append(true).open(log)?;
     let listener = inherited_listener()?;
+    // Linux would grow the table of descriptors inside `accept`, and so stamp those arrivals late.
+    drop((0..MOST_CONNECTIONS).map(|_| listener.try_clone()).collect::<Vec<_>>());
     thread::scope(|threads| {
         loop {
             let (socket, accepted) = (listener.accept()?.0, Instant::now());

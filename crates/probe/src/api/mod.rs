@@ -30,6 +30,8 @@ const GATHERING: Duration = Duration::from_millis(1);
 /// cost more than reading it, and on one thread a single timer shows how late the probe is.
 pub async fn measure(run: Run, call: Call, stop: impl Future + Send + 'static) -> Result<Ended> {
     let measure = move || {
+        #[cfg(unix)]
+        make_room_for_sockets(run.lanes());
         let mut builder = tokio::runtime::Builder::new_current_thread();
         if run.lanes() >= MANY_STREAMS {
             builder.on_thread_park(|| std::thread::sleep(GATHERING));
@@ -44,4 +46,15 @@ pub async fn measure(run: Run, call: Call, stop: impl Future + Send + 'static) -
         ended
     };
     tokio::task::spawn_blocking(measure).await?
+}
+
+/// Linux doubles a process's table of descriptors when it is full, which holds the thread up for
+/// 10 ms or more. One high descriptor makes it grow now, before any round is timed.
+#[cfg(unix)]
+fn make_room_for_sockets(lanes: u32) {
+    // An open loop does not know its number of connections. This is just below the usual limit.
+    const LEAST: u32 = 1023;
+    let highest = lanes.saturating_add(64).max(LEAST).try_into().unwrap_or(i32::MAX);
+    // Where the limit is lower, the table grows as it is needed.
+    rustix::io::fcntl_dupfd_cloexec(std::io::stderr(), highest).ok();
 }
