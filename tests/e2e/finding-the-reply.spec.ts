@@ -93,3 +93,26 @@ test("`reply` finds text that the page has changed beyond matching", async ({
   await chat.send();
   expectDelayOnlyIn(await chat.turn(), "phase.wait");
 });
+
+for (const isThereFirst of [true, false]) {
+  const when = isThereFirst ? "is there first" : "comes with it";
+  test(`a reply is found in a nested shadow root that ${when}`, async ({ chat, page }) => {
+    await chat.open(HELD);
+    await page.evaluate((isThereFirst) => {
+      const shadowIn = (parent) =>
+        parent.appendChild(document.createElement("div")).attachShadow({ mode: "open" });
+      if (isThereFirst) shadowIn(document.body).append(document.querySelector("form"));
+      renderers.replace = (element) => {
+        let root = isThereFirst && shadowIn(shadowIn(element));
+        return (text) => {
+          root ||= shadowIn(shadowIn(element));
+          root.textContent = text;
+        };
+      };
+    }, isThereFirst);
+    await chat.send();
+    const { metrics } = await chat.turn();
+    expectAbout(metrics["phase.parse"], 300);
+    expect(metrics["paint_gap.max"]).toBeGreaterThan(0);
+  });
+}

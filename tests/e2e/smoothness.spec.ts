@@ -111,7 +111,7 @@ test("a page that kept in step and then holds its text back is seen to", async (
   await page.evaluate(() => {
     renderers.replace = (element) => (text) => {
       // Meanwhile it draws the same words again for each token.
-      element.textContent = text.includes("word125") ? text : text.replace(/ word85.*/, "");
+      element.textContent = text.includes("word125") ? text : text.replace(/ word75.*/, "");
     };
   });
   await chat.send();

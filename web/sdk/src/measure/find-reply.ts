@@ -21,7 +21,9 @@ export function changedNodes(records: MutationRecord[]): Node[] {
 }
 
 const textsIn = (node: Node): Text[] =>
-  node instanceof Text ? [node] : [...node.childNodes].flatMap(textsIn);
+  node instanceof Text
+    ? [node]
+    : [...((node as Element).shadowRoot?.childNodes ?? []), ...node.childNodes].flatMap(textsIn);
 
 /** Calls `onText` for each new text in `records`, with the piece that it begins with, if any. */
 export function findReply(

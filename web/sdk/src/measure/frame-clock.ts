@@ -18,7 +18,7 @@ export type AskFrame = (idleUntil: number, wasBlocked?: boolean) => void;
  */
 export function createFrameClock(
   turn: Turn,
-  onFrame: (time: number, length: number) => void,
+  onFrame: (time: number, length: number, isCalm: boolean) => void,
 ): AskFrame {
   const { frameTimes } = turn;
   let [last, refresh, calm, calmSince] = [0, 0, 0, 0];
@@ -58,7 +58,7 @@ export function createFrameClock(
       if (calm === CALM_FRAMES + 1) refresh = (frameAt - calmSince) / CALM_FRAMES;
     }
     if (calm <= CALM_FRAMES) ask(0);
-    onFrame(time, length);
+    onFrame(time, length, calm > CALM_FRAMES);
   });
   return ask;
 }

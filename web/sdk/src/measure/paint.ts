@@ -23,6 +23,8 @@ export function isShown(element: Element): boolean {
   return isVisible !== false && element.getBoundingClientRect().width > 1;
 }
 
+export const TEXT_CHANGES = { subtree: true, childList: true, characterDataOldValue: true };
+
 /** Observes changes of text, and of the attributes named. */
 export function observeMutations(
   { root }: Gesture,
@@ -31,11 +33,16 @@ export function observeMutations(
 ): MutationObserver {
   const observer = new MutationObserver(safe(onRecords));
   for (const node of [document, root ?? document])
-    observer.observe(node, {
-      subtree: true,
-      childList: true,
-      characterDataOldValue: true,
-      attributeFilter,
-    });
+    observer.observe(node, { ...TEXT_CHANGES, attributeFilter });
   return observer;
+}
+
+/** An observer does not see into shadow roots, so this gives it each open one at or below `node`. */
+export function observeShadows(observer: MutationObserver, node: Node): void {
+  for (const element of [node, ...((node as Element).querySelectorAll?.("*") ?? [])]) {
+    const { shadowRoot } = element as Element;
+    if (!shadowRoot) continue;
+    observer.observe(shadowRoot, TEXT_CHANGES);
+    observeShadows(observer, shadowRoot);
+  }
 }

@@ -1,9 +1,9 @@
-import { now, onAbort } from "../host";
+import { now, onAbort, safe } from "../host";
 import type { Turn } from "../turn/turn";
 import { changedNodes, findReply, lettersOf, type Piece } from "./find-reply";
 import { createFrameClock } from "./frame-clock";
 import { JANK_MS } from "./frames";
-import { createPaintClock, isShown, observeMutations } from "./paint";
+import { createPaintClock, isShown, observeMutations, observeShadows, TEXT_CHANGES } from "./paint";
 import { timePresentation } from "./presentation";
 import { keep } from "./series";
 
@@ -14,32 +14,26 @@ const ENDING = 8;
 /** How much of the page's newest text is searched: in changes, and in characters. */
 const RECENT_CHANGES = 50;
 const RECENT_CHARS = 200;
-/** After this many paints in step with the reads, the page's text is read only this often. */
+/** After this many paints in step with the reads, a calm page is left unwatched for a while. */
 const TRUSTED_AFTER = 8;
-const CHECK_MS = 120;
-/** A page may pace more pieces than this, though it has painted single ones as they came. */
-const BURST_PIECES = 3;
-
-function textOf(records: MutationRecord[]): string {
-  let text = "";
-  for (const node of changedNodes(records)) text += node.textContent?.slice(-RECENT_CHARS);
-  return text;
-}
+const REST_MS = 200;
 
 /**
  * Follows the answer from the network to the screen, and counts frames from then on. The returned
  * function takes each piece of the answer. Its text is only ever in memory.
  */
 export function followReply(turn: Turn): (text: string, arrivedAt: number) => void {
-  const { gesture, facts, pieces, paints, replyIn } = turn;
+  const { gesture, facts, pieces, paints, frameTimes, replyIn } = turn;
   let [received, onPage, lastEnding] = ["", "", ""];
   let unpainted: MutationRecord[] = [];
   let observer: MutationObserver | undefined;
-  const candidates: [element: Element, domAt: number, answerAt?: number][] = [];
+  const candidates: [element: Element, root: Node, domAt: number, answerAt?: number][] = [];
 
   /** How many paints in a row have shown what had just been read. */
   let inStep = 0;
-  let [checkedAt, paintedAt] = [0, 0];
+  /** While the page is unwatched, the index of the first frame since. */
+  let restingFrom = 0;
+  let replyRoot: Node = document;
 
   const notePaint = (time: number, newPieces: number): void => {
     const [oldest] = pieces.splice(0, newPieces);
@@ -57,18 +51,18 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
     const ending = change.slice(-ENDING) || lastEnding;
     if (newPieces || (ending !== lastEnding && received.includes(ending)))
       notePaint(time, newPieces);
-    inStep = pieces[newPieces ? 1 : 0] ? 0 : inStep + 1;
+    if (pieces[newPieces ? 1 : 0]) inStep = 0;
+    else if (newPieces) inStep++;
     lastEnding = ending;
   };
 
-  /** Reading the page's text costs more than all else, so a page that keeps in step is trusted. */
-  const trust = (records: MutationRecord[], time: number): void => {
-    if (!inStep || !pieces[0] || pieces[BURST_PIECES]) {
-      follow(textOf(records), time);
-    } else {
-      notePaint(time, BURST_PIECES);
-      onPage = received.slice(-RECENT_CHARS);
+  /** Takes each frame to have shown the pieces that came before it. */
+  const trust = (frames: number[]): void => {
+    for (const time of frames) {
+      const newPieces = pieces.findLastIndex((piece) => piece[2] < time) + 1;
+      if (newPieces) notePaint(time, newPieces);
     }
+    onPage = received.slice(-RECENT_CHARS);
   };
 
   const onPaint = (time: number): void => {
@@ -76,27 +70,39 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
       // An element that is gone was replaced by one with the same text.
       const shown = candidates.find(([element]) => !element.isConnected || isShown(element));
       if (!shown) return;
-      [, turn.domAt, turn.foundAt] = shown;
+      [, replyRoot, turn.domAt, turn.foundAt] = shown;
       paints.push(time);
       if (turn.hasMarker) timePresentation(turn);
     }
-    const records = unpainted;
+    let text = "";
+    for (const node of changedNodes(unpainted)) text += node.textContent?.slice(-RECENT_CHARS);
     unpainted = [];
-    if (inStep > TRUSTED_AFTER && turn.readAt > paintedAt && time - checkedAt < CHECK_MS) {
-      turn.inBatch(() => trust(records, time));
-    } else {
-      const text = textOf(records);
-      checkedAt = time;
-      turn.inBatch(() => follow(text, time));
-    }
-    paintedAt = time;
+    turn.inBatch(() => follow(text, time), inStep > TRUSTED_AFTER);
   };
   const requestPaint = createPaintClock(onPaint);
 
-  const askFrame = createFrameClock(turn, (time, length) => {
-    // After a long frame, layout may take long enough to count.
-    if (!paints[0] || length > JANK_MS) requestPaint();
-    else if (unpainted[0]) onPaint(time);
+  const wake = safe(() => turn.isOver || askFrame(turn.freeUntil(now())));
+
+  /** Following every change is most of the SDK's cost. Any frame ends a rest, so a block does. */
+  const rest = (): void => {
+    observer?.disconnect();
+    restingFrom = frameTimes.length;
+    setTimeout(wake, REST_MS);
+  };
+
+  const askFrame = createFrameClock(turn, (time, length, isCalm) => {
+    if (restingFrom) {
+      const frames = [...frameTimes.slice(restingFrom, -1), time];
+      turn.inBatch(() => trust(frames));
+      restingFrom = 0;
+      observer?.observe(replyRoot, TEXT_CHANGES);
+    } else if (!paints[0] || length > JANK_MS) {
+      // After a long frame, layout may take long enough to count.
+      requestPaint();
+    } else if (unpainted[0]) {
+      onPaint(time);
+      if (isCalm && inStep > TRUSTED_AFTER && paints.at(-1) === time && !turn.endedAt) rest();
+    }
   });
   turn.askFrame = askFrame;
 
@@ -108,15 +114,17 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
     const time = now();
     if (paints[0]) askFrame(turn.freeUntil(time));
     if (paints[0] || candidates[RECENT_CHANGES]) return;
+    for (const node of changedNodes(records)) observeShadows(observer as MutationObserver, node);
     findReply(records, received, pieces, facts.isKnown, gesture.typed, (node, piece) => {
+      const root = node.getRootNode() as ShadowRoot;
       // An inline element has no size of its own to observe.
-      const block = node.parentElement?.closest(":not(span,a,b,i,em,strong,code)");
+      const block = node.parentElement?.closest(":not(span,a,b,i,em,strong,code)") ?? root.host;
       // Inside a named element, text that matches nothing is trusted where the dialect is unknown.
       const isReply = replyIn
         ? node.parentElement?.closest(replyIn) && (piece || !facts.isKnown)
         : piece;
       if (!block || !isReply) return;
-      candidates.push([block, time, piece?.[2]]);
+      candidates.push([block, root, time, piece?.[2]]);
       requestPaint(block);
       askFrame(time);
       turn.domAt ??= time;
@@ -125,7 +133,11 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
   onAbort(turn.signal, () => observer?.disconnect());
 
   return (text, arrivedAt) => {
-    observer ??= observeMutations(gesture, onMutations);
+    if (!observer) {
+      observer = observeMutations(gesture, onMutations);
+      // Searching the whole page takes time, so it is done only where that is made of components.
+      if (gesture.root instanceof ShadowRoot) observeShadows(observer, document);
+    }
     const start = received.length;
     // Tags, a code block's language and a list's number do not become text.
     if (start < MOST_LETTERS)

@@ -14,4 +14,4 @@ export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 
 
 /** Nearest-rank, and NaN of no values, as all that is unknown here is. */
 export const quantile = (values: number[], share: number): number =>
-  [...values].sort((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
+  new Float64Array(values).sort()[Math.ceil(values.length * share) - 1] ?? Number.NaN;

@@ -21,7 +21,7 @@ const UNREAD_MS = 3000;
 const DOUBT_MS = 20_000;
 /** Vendors hold a queued request for up to ten minutes. */
 const SILENCE_MS = 600_000;
-const BATCH_JOBS = 100;
+const BATCH_JOBS = 48;
 
 /** Records a request until its reply has settled. `onDone` is not called for one that is no turn. */
 export function record(request: Request, onDone: () => void): Turn {
@@ -76,8 +76,8 @@ export function record(request: Request, onDone: () => void): Turn {
     paints: [],
     frameTimes: [],
     freeUntil: (time) => freeUntil(time),
-    inBatch(job) {
-      if (batch.push(job) > BATCH_JOBS || !turn.paints[0]) runBatch();
+    inBatch(job, isUrgent) {
+      if (batch.push(job) > BATCH_JOBS || isUrgent || !turn.paints[0]) runBatch();
     },
     timeRead(parse) {
       if (turn.endedAt || turn.isOver) return;

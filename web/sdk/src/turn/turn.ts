@@ -85,7 +85,7 @@ export interface Turn extends Request {
   /** Times one read from the network. `parse` passes what it held to `readFrame` or `onOutput`. */
   timeRead(parse: () => void): void;
   /** After the first paint, work waits to be done in batches, which costs a fraction as much. */
-  inBatch(job: () => void): void;
+  inBatch(job: () => void, isUrgent?: boolean): void;
   /** The start of the block that ran up to `time`, or `time` itself where the thread was free. */
   freeUntil(time: number): number;
   askFrame?: AskFrame;
