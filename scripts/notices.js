@@ -18,9 +18,9 @@ function crates() {
 }
 
 function npmPackages() {
-  return JSON.parse(run("npm query .prod:not(.workspace):not(:root) --prefix web")).map(
-    (found) => ({ ...found, folder: found.realpath }),
-  );
+  return JSON.parse(run("npm query .prod --prefix web"))
+    .filter(({ location }) => location.includes("node_modules"))
+    .map((found) => ({ ...found, folder: found.realpath }));
 }
 
 // Many packages carry the same text, which is printed once.

@@ -59,7 +59,7 @@ for (const [shell, setUp] of Object.entries({
 })) {
   test(`completions: ${shell}`, async ({ folder }) => {
     writeFileSync(`${folder}/set-up`, setUp);
-    const typist = `zmodload zsh/zpty; zpty shell ${shell} -i
+    const typist = `zmodload zsh/zpty; zpty -e shell ${shell} -i
       zpty -w shell 'source ./set-up; expr 6000 + 7'; zpty -r shell screen '*6007*'
       zpty -w -n shell $'tokenglass probe page --hea\\t'; zpty -r shell screen '*dful*'
       print -r -- $screen; zpty -d shell`;
