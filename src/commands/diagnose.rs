@@ -94,7 +94,9 @@ fn describe(diagnosis: &Diagnosis, filters: &[String], collector: &Collector) ->
     let scope = filters.join(", ");
     if *turns == 0 && findings.is_empty() {
         return vec![match unfinished {
-            0 => format!("No turn with {scope} has {metric} in this range. Try --from -7d."),
+            0 => {
+                format!("No turn with {scope} has {metric} in this range. Widen --from or --where.")
+            }
             _ => format!(
                 "All {unfinished} turns with {scope} failed or were abandoned before they had {metric}. Try --metric waited."
             ),
