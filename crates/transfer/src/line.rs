@@ -11,6 +11,7 @@ const LONGEST_CAUSE: usize = 200;
 /// Evidence has the same form here as [`Evidence`] has.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every line is evidence")]
 pub enum Line {
     #[serde(rename = "tokenglass_export")]
     Begin(Begin),
