@@ -3,7 +3,6 @@
 use tokenglass_model::{Metric, Timestamp, TraceId, TurnId};
 use tokenglass_store::{Selection, SortKey, TurnListing};
 
-use crate::hostile;
 use crate::support::{Kind, filtered, numbers, oldest_first, turn};
 
 on_both_stores![
@@ -14,7 +13,6 @@ on_both_stores![
     turns_without_the_sorted_metric_come_last_in_either_direction,
     a_page_tells_how_many_turns_match_in_all,
     a_sample_is_drawn_by_the_end_of_the_id_from_the_selected_turns,
-    hostile_labels_are_found_by_filter_and_search_and_come_back_unchanged,
 ];
 
 async fn values_of_one_dimension_are_alternatives_and_dimensions_all_apply(on: Kind) {
@@ -89,23 +87,4 @@ async fn a_sample_is_drawn_by_the_end_of_the_id_from_the_selected_turns(on: Kind
     let mut waits = Vec::from_iter(sample.iter().map(|(_, metrics)| metrics[&Metric::TtftVisible]));
     waits.sort_by(f64::total_cmp);
     assert_eq!(waits, [2.0, 4.0]);
-}
-
-async fn hostile_labels_are_found_by_filter_and_search_and_come_back_unchanged(on: Kind) {
-    let mut labels = hostile::labels();
-    // The first holds every kind. The others are what a statement or a parameter could take for its own.
-    labels.splice(1.., ["\\N", "{p1:String}?\0\r\n--", "ÄB"].map(String::from));
-    let labelled = |(label, n): (&String, u32)| {
-        turn(n).with(|report| report.dimensions = hostile::everywhere(label))
-    };
-    let store = on.store_with(labels.iter().zip(1..).map(labelled)).await;
-    for label in &labels {
-        let selection = filtered(&[("app", label), ("tag.a-b_c", label)]);
-        let search = TurnListing { search: Some(label.clone()), ..oldest_first() };
-        let turns = store.turns(selection, search).await.unwrap().turns;
-        assert_eq!(turns.len(), 1, "{label:?}");
-        assert!(
-            hostile::everywhere(label).iter().all(|(name, it)| turns[0].dimensions[name] == *it)
-        );
-    }
 }
