@@ -17,12 +17,17 @@ SPAN = re.compile(r'\{"span":\{"trace_id":"(\w+)","id":"(\w+)"')
 
 
 @contextmanager
-def mixed_load(programs: Programs, port: int, folder: Path, rate: int) -> Iterator[list[Load]]:
-    """Batches with their spans, single beacons, and a history that rewrites old files."""
+def mixed_load(
+    programs: Programs, port: int, folder: Path, rate: int, seconds: int
+) -> Iterator[list[Load]]:
+    """Batches with their spans, single beacons, and for `seconds` a history of past days."""
     streams: list[tuple[str, dict[str, int]]] = [
         ("both", {"rate": rate, "connections": 6}),
         ("beacons", {"rate": rate // 20, "batch": 1, "connections": 16}),
-        ("beacons", {"rate": rate // 10, "turns": 2 * rate, "days": 30, "connections": 2}),
+        (
+            "beacons",
+            {"rate": rate // 10, "turns": seconds * rate // 10, "days": 30, "connections": 2},
+        ),
     ]
     with ExitStack() as stack:
         yield [

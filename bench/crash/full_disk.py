@@ -24,7 +24,7 @@ def run(programs: Programs, folder: Path) -> Checks:
     port, disk = free_port(), folder / "disk"
     data, ballast = disk / "data", disk / "ballast"
     with _small_disk(disk):
-        with mixed_load(programs, port, folder, TURNS_A_SECOND) as loads:
+        with mixed_load(programs, port, folder, TURNS_A_SECOND, seconds=20) as loads:
             _fill(ballast, FIRST_ROOM)
             with programs.serve(data, port) as collector:
                 refuses = _soon(lambda: _has_refused(collector))

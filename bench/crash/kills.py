@@ -1,5 +1,6 @@
 """`kill -9` at random moments: in commits, checkpoints and merges, and while it recovers."""
 
+import math
 import random
 import time
 from pathlib import Path
@@ -17,7 +18,7 @@ def run(programs: Programs, folder: Path, kills: int, life: float, seed: int) ->
     dice, port, data = random.Random(seed), free_port(), folder / "data"
     while_starting = in_checkpoint = ended_by_itself = 0
     left: set[Path] = set()
-    with mixed_load(programs, port, folder, TURNS_A_SECOND) as loads:
+    with mixed_load(programs, port, folder, TURNS_A_SECOND, math.ceil(kills * life / 2)) as loads:
         for _ in range(kills):
             with programs.starting(data, port) as collector:
                 if dice.random() < SHARE_WHILE_STARTING:

@@ -24,7 +24,7 @@ def main() -> int:
     parser.add_argument("--only", action="append", choices=names, help="may repeat (all)")
     parser.add_argument("--seconds", type=int, default=300, help="of load in each scenario (300)")
     parser.add_argument("--rest", type=int, default=30, help="seconds until it counts as idle (30)")
-    parser.add_argument("--phoenix-seconds", type=int, default=60, help="at most (60)")
+    parser.add_argument("--phoenix-seconds", type=int, default=60, help="of storing (60)")
     options = parser.parse_args()
     programs, chosen = Programs(options.tokenglass, options.load), options.only or names
 
@@ -41,7 +41,8 @@ def main() -> int:
             peer = phoenix.spans_a_second(programs, Path(folder), options.phoenix_seconds)
         print(f"Arize Phoenix {version('arize-phoenix')}: {peer:,.0f} spans a second")
 
-    print("", report.table(results), "", sep="\n")
+    if results:
+        print("", report.table(results), "", sep="\n")
     return verdict(report.targets(results, peer))
 
 

@@ -15,7 +15,8 @@ from collecting import Programs, free_port, started
 
 # Of 6.3 spans each. Its queue takes 20,000.
 TRACES = 3000
-START_TIMEOUT_S = 300
+TIMEOUT_S = 300
+LEAST_COMMITS = 3
 
 
 def spans_a_second(programs: Programs, folder: Path, seconds: int) -> float:
@@ -35,7 +36,7 @@ def spans_a_second(programs: Programs, folder: Path, seconds: int) -> float:
         log.open("w") as output,
         started(["phoenix", "serve"], env=settings, stdout=output, stderr=output) as process,
     ):
-        deadline = time.monotonic() + START_TIMEOUT_S
+        deadline = time.monotonic() + TIMEOUT_S
         while not _is_healthy(port):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"Phoenix did not start:\n{log.read_text()}")
@@ -43,16 +44,27 @@ def spans_a_second(programs: Programs, folder: Path, seconds: int) -> float:
 
         with programs.load("spans", port, turns=TRACES, connections=1) as load:
             sent = load.finish()["spans"]
-        began, before = time.monotonic(), _stored(folder)
-        # It commits in large steps, so the clock stops at the last one.
-        stored, stored_at = before, began
-        while stored < sent and time.monotonic() < began + seconds:
-            time.sleep(0.2)
-            if (count := _stored(folder)) > stored:
-                stored, stored_at = count, time.monotonic()
-    if stored == before:
-        raise RuntimeError(f"Phoenix stored nothing:\n{log.read_text()}")
-    return (stored - before) / (stored_at - began)
+        commits = _watch_commits(folder, sent, seconds)
+    if len(commits) < LEAST_COMMITS:
+        raise RuntimeError(f"Phoenix stored too little to measure:\n{log.read_text()}")
+    (first_at, first), (last_at, last) = commits[0], commits[-1]
+    print(f"Phoenix stored {last - first:,} spans in {last_at - first_at:.0f} s")
+    return (last - first) / (last_at - first_at)
+
+
+def _watch_commits(folder: Path, sent: float, seconds: int) -> list[tuple[float, int]]:
+    """It commits in large steps, so only the time from one to another gives its rate."""
+    began, stored = time.monotonic(), _stored(folder)
+    commits: list[tuple[float, int]] = []
+    while stored < sent:
+        patience = seconds if len(commits) >= LEAST_COMMITS else TIMEOUT_S
+        if time.monotonic() > began + patience:
+            break
+        time.sleep(0.2)
+        if (count := _stored(folder)) > stored:
+            stored = count
+            commits.append((time.monotonic(), count))
+    return commits
 
 
 def _is_healthy(port: int) -> bool:
