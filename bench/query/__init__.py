@@ -1,0 +1,1 @@
+"""Queries over millions of simulated turns, beside DuckDB."""
