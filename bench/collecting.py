@@ -1,4 +1,4 @@
-"""A collector and the load generator, as bench/ingest and bench/crash run them."""
+"""A collector and the load generator, as the benchmarks of the store run them."""
 
 import argparse
 import json
@@ -40,10 +40,12 @@ class Collector:
         if not any(line.startswith("Listening") for line in self.process.stdout or ()):
             raise RuntimeError("the collector did not start")
 
+    def get(self, path: str) -> bytes:
+        with urllib.request.urlopen(f"http://127.0.0.1:{self.port}{path}", timeout=600) as response:
+            return bytes(response.read())
+
     def ask(self, query: str) -> Any:
-        url = f"http://127.0.0.1:{self.port}/api/v1/{query}"
-        with urllib.request.urlopen(url, timeout=600) as response:
-            return json.load(response)
+        return json.loads(self.get(f"/api/v1/{query}"))
 
     def count(self, *filters: str) -> int:
         where = "".join(f"&where={text}" for text in filters)
@@ -85,6 +87,7 @@ class Load:
 class Programs:
     tokenglass: Path
     generator: Path
+    config: str = os.devnull
 
     @staticmethod
     def add_options(parser: argparse.ArgumentParser) -> None:
@@ -94,7 +97,7 @@ class Programs:
     @contextmanager
     def starting(self, data: Path, port: int) -> Iterator[Collector]:
         """Leaving the block is a `kill -9`."""
-        flags = ["--data", str(data), "--config", os.devnull, "--listen", f"127.0.0.1:{port}"]
+        flags = ["--data", str(data), "--config", self.config, "--listen", f"127.0.0.1:{port}"]
         command = [str(self.tokenglass), "serve", *flags]
         with started(command, stdout=subprocess.PIPE, env={}) as process:
             yield Collector(process, port)

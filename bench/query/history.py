@@ -66,7 +66,10 @@ def copy(data: Path, to: Path) -> None:
     """A Parquet file never changes, so the copy shares it."""
 
     def copy_file(source: str, target: str) -> None:
-        (os.link if source.endswith(".parquet") else shutil.copy)(source, target)
+        if source.endswith(".parquet"):
+            os.link(source, target)
+        else:
+            shutil.copy(source, target)
 
     shutil.copytree(data, to, copy_function=copy_file)
     os.sync()

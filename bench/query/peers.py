@@ -32,7 +32,8 @@ def race(collector: Collector, history: History, rounds: int) -> Race:
     """They take turns, each with a thread for every core. A first round warms both."""
     peer = duckdb.connect(config={"threads": len(os.sched_getaffinity(0))})
     peer.execute("SET parquet_metadata_cache = true")
-    own, theirs = [], []
+    own: list[float] = []
+    theirs: list[float] = []
     for _ in range(rounds + 1):
         started = time.perf_counter()
         groups = collector.ask(f"{QUERY}&{history.whole()}")["groups"]

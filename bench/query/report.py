@@ -74,7 +74,8 @@ def targets(small: AtRest, large: AtRest, busy: Busy) -> list[tuple[bool, str]]:
         at_most("growth of all routes together", all_routes, data, "times"),
         at_most("disk for a turn", large.bytes_a_turn, MOST_BYTES_A_TURN, "bytes"),
     ]
-    for when, run in (("at rest", large), ("during ingest", busy)):
+    runs: dict[str, AtRest | Busy] = {"at rest": large, "during ingest": busy}
+    for when, run in runs.items():
         found += [
             at_most(f"overview in Chromium {when}", run.overview.panels, OVERVIEW_MS, "ms"),
             at_most(f"overview's requests {when}", run.overview.requests, OVERVIEW_MS, "ms"),
