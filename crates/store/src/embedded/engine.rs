@@ -178,6 +178,7 @@ impl Engine {
         if self.running.as_ref().is_some_and(|running| running.thread.is_finished()) {
             self.finish_running()?;
         }
+        self.shared.shelf.decoded.drop_unused();
         let is_quiet = self.busy_at.elapsed() >= QUIET;
         let is_due = (is_quiet && (self.has_work_left || self.load.bytes() >= NOTABLE_BYTES))
             || (self.load.bytes() > 0 && self.thorough_at.elapsed() >= SETTLING);

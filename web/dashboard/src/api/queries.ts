@@ -20,6 +20,7 @@ import type {
 export const DATA_KEY = "data";
 
 const STATUS_POLL_MS = 500;
+const LONGEST_YIELD_MS = 1000;
 
 /** The latest status, and the error of the latest poll if that failed. */
 export function useStatus() {
@@ -43,10 +44,29 @@ export const useSummary = (params: Params, only?: string[]) =>
 export const useSeries = (metric: string) => useScoped<Series>("series", { metric });
 export const useHistogram = (metric: string) => useScoped<Histogram>("histogram", { metric });
 export const usePhases = (metric: string) => useScoped<Phases>("phases", { metric });
-export const useDiagnosis = (metric: string) => useScoped<Diagnosis>("diagnosis", { metric });
 export const useFeltSlow = (params: Params) => useScoped<FeltSlowList>("felt_slow", params);
 export const useTurns = (params: Params, only?: string[]) =>
   useScoped<TurnList>("turns", params, only);
+
+/** The diagnosis takes as long as all other panels together, so it lets them go first. */
+export function useDiagnosis(metric: string) {
+  const params = { ...useScopeParams(), metric };
+  return useQuery({
+    queryKey: [DATA_KEY, "diagnosis", params],
+    queryFn: async ({ client, signal }) => {
+      const othersLoading = () =>
+        client.isFetching({
+          queryKey: [DATA_KEY],
+          predicate: (it) => it.queryKey[1] !== "diagnosis",
+        });
+      const deadline = performance.now() + LONGEST_YIELD_MS;
+      do await new Promise((resume) => setTimeout(resume, 20));
+      while (othersLoading() && performance.now() < deadline);
+      return get<Diagnosis>("diagnosis", params, signal);
+    },
+    placeholderData: keepPreviousData,
+  });
+}
 
 /** One summary for each metric, in their order. */
 export function useSummaries(metrics: string[]) {

@@ -124,12 +124,7 @@ impl Samples {
 
     fn add(&mut self, part: &Part, metric: Metric, by: &GroupBy) -> Result<()> {
         match by {
-            GroupBy::Nothing => {
-                let mut only = None;
-                self.add_rows(part, metric, |own, _| {
-                    *only.get_or_insert_with(|| own.place(GroupKey::None))
-                })
-            }
+            GroupBy::Nothing => self.add_to_one(part, metric),
             GroupBy::Dimension(dimension) => {
                 let labels = part.batch.labels(dimension);
                 let (codes, mut places) = (labels.codes(), vec![None; labels.code_count()]);
@@ -154,6 +149,27 @@ impl Samples {
                 })
             }
         }
+    }
+
+    /// Whole masks are much quicker than single rows, and most summaries have one group.
+    fn add_to_one(&mut self, Part { batch, rows, .. }: &Part, metric: Metric) -> Result<()> {
+        let turns = rows.count_set_bits();
+        if turns == 0 {
+            return Ok(());
+        }
+        let place = self.place(GroupKey::None);
+        let (sample, outcomes) = (&mut self.all[place], batch.labels(&Dimension::Outcome));
+        let not_ok = rows & &outcomes.rows_where(|own| own != Some(Outcome::Ok.name()));
+        sample.outcomes[Outcome::Ok as usize] += (turns - not_ok.count_set_bits()) as u64;
+        for row in not_ok.set_indices() {
+            let outcome = outcomes.get(row).and_then(Outcome::named).ok_or_else(damaged)?;
+            sample.outcomes[outcome as usize] += 1;
+        }
+        let figures = batch.figures(metric);
+        for (start, end) in (rows & &figures.known(batch.len())).set_slices() {
+            sample.values.extend_from_slice(&figures.values()[start..end]);
+        }
+        Ok(())
     }
 
     fn add_rows(

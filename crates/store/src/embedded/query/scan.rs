@@ -11,11 +11,14 @@ use arrow_buffer::BooleanBuffer;
 use tokenglass_model::Dimension;
 
 use crate::embedded::turns::batch::{Batch, STARTED_AT};
-use crate::embedded::turns::segment::Segment;
+use crate::embedded::turns::segment::{Reuse, Segment};
 use crate::{Result, Selection};
 
 /// Up to this many rows, a thread costs more to start than it saves.
 pub const ROWS_PER_THREAD: usize = 20_000;
+
+/// The columns of a longer scan would not fit among the decoded ones.
+const MOST_ROWS_REUSED: usize = 2_000_000;
 
 /// Asking reads several files of the system.
 static PROCESSORS: LazyLock<usize> =
@@ -52,8 +55,10 @@ pub fn scan<T: Default + Send>(
     // The threads then end at about the same time.
     found.sort_by_key(|(_, segment)| Reverse(segment.summary.rows));
     let rows: usize = found.iter().map(|(_, segment)| segment.summary.rows).sum();
+    let is_worth_keeping = (ROWS_PER_THREAD..=MOST_ROWS_REUSED).contains(&rows);
+    let reuse = if is_worth_keeping { Reuse::Likely } else { Reuse::None };
     in_parallel(&found, rows / ROWS_PER_THREAD, |total, &(place, segment)| {
-        read(segment, selection, columns, |batch, rows, offset| {
+        read(segment, reuse, selection, columns, |batch, rows, offset| {
             add(total, Part { batch, rows, segment: place, offset })
         })
     })
@@ -108,6 +113,7 @@ pub fn in_parallel<I: Sync, T: Default + Send>(
 
 fn read(
     segment: &Segment,
+    reuse: Reuse,
     selection: &Selection,
     columns: &[&str],
     mut take: impl FnMut(&Batch, BooleanBuffer, usize) -> Result<()>,
@@ -121,7 +127,7 @@ fn read(
             || having.iter().any(|metric| metric.name() == name)
     };
     let mut offset = 0;
-    segment.read(is_wanted, |batch, mut rows| {
+    segment.read_with(reuse, is_wanted, |batch, mut rows| {
         if !is_inside {
             let starts = batch.starts();
             rows &= &BooleanBuffer::collect_bool(starts.len(), |row| {

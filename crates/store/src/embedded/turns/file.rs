@@ -11,6 +11,7 @@ use arrow_array::{
     ArrayRef, DictionaryArray, Int32Array, RecordBatch, StringArray, new_null_array,
 };
 use arrow_schema::{ArrowError, Field, FieldRef, Fields, Schema, SchemaRef};
+use parking_lot::Mutex;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
     ParquetRecordBatchReaderBuilder, RowSelection,
@@ -25,6 +26,7 @@ use parquet::file::statistics::Statistics;
 use tokenglass_model::{Dimension, Metric};
 
 use super::batch::{Batch, ID, STARTED_AT, field};
+use super::decoded::{Column, Decoded};
 use super::summary::Summary;
 use crate::{Result, StoreError};
 
@@ -33,6 +35,7 @@ const ROWS_PER_READ: usize = 8192;
 pub struct Shelf {
     folder: PathBuf,
     next_number: AtomicU64,
+    pub decoded: Arc<Decoded>,
 }
 
 impl Shelf {
@@ -49,7 +52,7 @@ impl Shelf {
             }
         }
         let next_number = listed.iter().max().map_or(1, |last| last + 1).into();
-        Ok(Self { folder, next_number })
+        Ok(Self { folder, next_number, decoded: Arc::default() })
     }
 
     /// Segments in memory draw on the same numbers, so that the later of any two has the higher.
@@ -58,7 +61,7 @@ impl Shelf {
     }
 
     pub fn file(&self, number: u64) -> TurnFile {
-        TurnFile { path: self.folder.join(format!("{number:08}.parquet")), is_listed: false.into() }
+        TurnFile::at(self.folder.join(format!("{number:08}.parquet")), number, self.decoded.clone())
     }
 
     /// Makes the names of new files durable.
@@ -72,10 +75,18 @@ impl Shelf {
 /// A file that the database does not list is removed when its last reader is done.
 pub struct TurnFile {
     path: PathBuf,
+    number: u64,
     is_listed: AtomicBool,
+    decoded: Arc<Decoded>,
+    /// Queries that want the same column wait for the first, and do not each decode it.
+    decoding: Mutex<()>,
 }
 
 impl TurnFile {
+    fn at(path: PathBuf, number: u64, decoded: Arc<Decoded>) -> Self {
+        Self { path, number, is_listed: false.into(), decoded, decoding: Mutex::default() }
+    }
+
     pub fn set_listed(&self, is_listed: bool) {
         self.is_listed.store(is_listed, Ordering::Relaxed);
     }
@@ -90,6 +101,37 @@ impl TurnFile {
         Ok(reader.map(move |batch| {
             batch.and_then(|it| with_columns(it, &uniform)).map_err(|error| self.damaged(error))
         }))
+    }
+
+    /// As `read`, from and into the columns that are kept decoded. The file has all `names`.
+    pub fn read_keeping(&self, names: &[&str]) -> Result<Vec<Batch>> {
+        let decoding = self.decoding.lock();
+        let (mut columns, mut missing) = (Vec::new(), Vec::new());
+        for &name in names {
+            match self.decoded.get(self.number, name) {
+                Some(column) => columns.push((name, column)),
+                None => missing.push(name),
+            }
+        }
+        if !missing.is_empty() {
+            let batches = self.read(|name| missing.contains(&name), None)?;
+            let batches: Vec<Batch> = batches.collect::<Result<_>>()?;
+            for &name in &missing {
+                let arrays = batches.iter().map(|batch| batch.0.column_by_name(name).cloned());
+                let column: Option<Column> = arrays.collect();
+                let column = column.ok_or_else(|| self.damaged(format!("it lacks {name}")))?;
+                self.decoded.offer(self.number, name, column.clone());
+                columns.push((name, column));
+            }
+        }
+        drop(decoding);
+
+        let schema = Arc::new(Schema::new(Fields::from_iter(columns.iter().map(|it| field(it.0)))));
+        let batch = |index: usize| {
+            let arrays = columns.iter().map(|(_, column)| column[index].clone()).collect();
+            Ok(Batch(RecordBatch::try_new(schema.clone(), arrays)?))
+        };
+        (0..columns.first().map_or(0, |(_, column)| column.len())).map(batch).collect()
     }
 
     /// Wanted columns that hold one label throughout are not read, and come apart.
@@ -158,6 +200,7 @@ fn with_columns(batch: RecordBatch, more: &[(FieldRef, ArrayRef)]) -> Result<Bat
 
 impl Drop for TurnFile {
     fn drop(&mut self) {
+        self.decoded.drop_file(self.number);
         // What cannot be removed now is removed at the next start.
         if !*self.is_listed.get_mut() {
             let _ = fs::remove_file(&self.path);
@@ -185,7 +228,7 @@ impl FileWriter {
         let mut hidden = OsString::from(".");
         hidden.push(target.path.file_stem().unwrap_or_default());
         let path = target.path.with_file_name(hidden).with_extension("unfinished");
-        let unfinished = TurnFile { path, is_listed: false.into() };
+        let unfinished = TurnFile::at(path, target.number, Arc::default());
         let options =
             ArrowWriterOptions::new().with_properties(properties()).with_skip_arrow_metadata(true);
         let file = File::create(&unfinished.path)?;

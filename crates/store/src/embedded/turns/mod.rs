@@ -1,6 +1,7 @@
 //! All turns: the newest as rows, recent ones as batches in memory, and settled ones in files.
 
 pub mod batch;
+pub mod decoded;
 pub mod file;
 pub mod manifest;
 pub mod merging;

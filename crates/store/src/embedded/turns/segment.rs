@@ -14,6 +14,13 @@ use crate::Result;
 
 const ROWS_WORTH_A_SIEVE: usize = 256;
 
+/// Whether the columns that are read will soon be read again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reuse {
+    None,
+    Likely,
+}
+
 #[derive(Clone)]
 pub enum Rows {
     InMemory(Batch),
@@ -73,6 +80,15 @@ impl Segment {
     pub fn read(
         &self,
         is_wanted: impl Fn(&str) -> bool,
+        take: impl FnMut(&Batch, BooleanBuffer) -> Result<()>,
+    ) -> Result<()> {
+        self.read_with(Reuse::None, is_wanted, take)
+    }
+
+    pub fn read_with(
+        &self,
+        reuse: Reuse,
+        is_wanted: impl Fn(&str) -> bool,
         mut take: impl FnMut(&Batch, BooleanBuffer) -> Result<()>,
     ) -> Result<()> {
         // Few turns are superseded, and the last bits of an id clear the others without hashing.
@@ -97,8 +113,13 @@ impl Segment {
             (is_wanted(name) && self.summary.columns.contains(name))
                 || (name == ID && !self.superseded.is_empty())
         };
+        let names = self.summary.columns.iter().map(String::as_str).filter(|name| is_read(name));
+        let names = Vec::from_iter(names);
         match &self.rows {
             Rows::InMemory(batch) => take(batch),
+            Rows::InFile(file) if reuse == Reuse::Likely && !names.is_empty() => {
+                file.read_keeping(&names)?.iter().try_for_each(take)
+            }
             Rows::InFile(file) => file.read(is_read, None)?.try_for_each(|batch| take(&batch?)),
         }
     }

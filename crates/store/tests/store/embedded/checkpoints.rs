@@ -4,15 +4,15 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tokenglass_model::{DAY_MS, Evidence, Stage, Timestamp, TraceId};
-use tokenglass_store::{Embedded, Store};
+use tokenglass_model::{DAY_MS, Dimension, Evidence, Metric, Outcome, Stage, Timestamp, TraceId};
+use tokenglass_store::{Embedded, GroupBy, Store};
 
 use super::{
     after_crash, assert_holds, copy_files, opened_with, parquet_files, parquet_rows, span,
 };
 use crate::any_conversation::conversation_and_replay;
 use crate::any_trace::evidence_and_replay;
-use crate::support::{evidence, turn};
+use crate::support::{evidence, filtered, turn};
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -125,6 +125,26 @@ async fn a_checkpoint_that_cannot_write_its_file_keeps_everything_for_the_next()
     store.settle().await.unwrap();
     assert_eq!(parquet_rows(&folder), 3);
     assert_holds(&Embedded::open(after_crash(&folder).path()).unwrap(), &sent).await;
+}
+
+#[tokio::test]
+async fn columns_that_are_kept_decoded_give_the_answers_of_the_turns_in_memory() {
+    let outcome = |n: u32| if n.is_multiple_of(7) { Outcome::Error } else { Outcome::Ok };
+    let report = |n: u32| turn(n).label("region", ["sg", "eu"][n as usize % 2]).visible(n % 997);
+    let (_folder, store) =
+        opened_with(evidence((1..=20_500).map(|n| report(n).with(|it| it.outcome = outcome(n)))))
+            .await;
+    let answer = async |by| {
+        store.aggregate(filtered(&[("region", "sg")]), Metric::TtftVisible, by).await.unwrap()
+    };
+    let in_memory = answer(GroupBy::Nothing).await;
+    assert_eq!((in_memory[0].1.count, in_memory[0].1.outcomes.error), (10_250, 1464));
+
+    store.settle().await.unwrap();
+    assert_eq!(answer(GroupBy::Nothing).await, in_memory);
+    assert_eq!(answer(GroupBy::Dimension(Dimension::Region)).await[0].1, in_memory[0].1);
+    store.append(felt_slow(20_000)).await.unwrap();
+    assert_eq!(answer(GroupBy::Nothing).await[0].1.count, 10_249);
 }
 
 #[tokio::test]
