@@ -100,24 +100,62 @@ test("a typewriter paints a burst smoothly, and late", async ({ chat, site }) =>
   expect(metrics["render_lag.max"]).toBeGreaterThan(900);
 });
 
-test("a page that kept in step and then holds its text back is seen to", async ({
-  chat,
-  page,
-  site,
-}) => {
-  const words = Array.from({ length: 130 }, (_, index) => ` word${index}`);
-  site.on("/ask", play([50, ...tokens(words), ENDING]));
-  await chat.open();
-  await page.evaluate(() => {
-    renderers.replace = (element) => (text) => {
-      // Meanwhile it draws the same words again for each token.
-      element.textContent = text.includes("word125") ? text : text.replace(/ word75.*/, "");
-    };
+test.describe("a reply that is long enough for the SDK to rest", () => {
+  const words = Array.from({ length: 70 }, (_, index) => ` word${index}`);
+
+  /** `renderer` runs in the page, and gets the reply's element. */
+  async function measure({ chat, page, site }, renderer) {
+    site.on("/ask", play([50, ...tokens(words), ENDING]));
+    await chat.open();
+    await page.evaluate(`renderers.replace = ${renderer}; 0`);
+    await chat.send();
+    return (await chat.turn()).metrics;
+  }
+
+  test("text that is held back, while the rest is drawn again", async ({ chat, page, site }) => {
+    const metrics = await measure({ chat, page, site }, (element) => (text) => {
+      element.textContent = text.includes("word69") ? text : text.replace(/ word45.*/, "");
+    });
+    expect(metrics["paint_gap.max"]).toBeGreaterThan(400);
+    expect(metrics["render_lag.max"]).toBeGreaterThan(400);
   });
-  await chat.send();
-  const { metrics } = await chat.turn();
-  expect(metrics["paint_gap.max"]).toBeGreaterThan(500);
-  expect(metrics["render_lag.max"]).toBeGreaterThan(500);
+
+  test("a last word that is held back", async ({ chat, page, site }) => {
+    const metrics = await measure({ chat, page, site }, (element) => (text) => {
+      const draw = () => element.replaceChildren(text);
+      if (text.includes("word69")) setTimeout(draw, 300);
+      else draw();
+    });
+    expect(metrics["render_lag.max"]).toBeGreaterThan(280);
+  });
+
+  test("a block in the work on the last word", async ({ chat, page, site }) => {
+    const metrics = await measure({ chat, page, site }, (element) => (text) => {
+      if (text.includes("word69")) block(300);
+      element.textContent = text;
+    });
+    expect(metrics["render_lag.max"]).toBeGreaterThan(280);
+    expect(metrics["paint_gap.max"]).toBeGreaterThan(280);
+  });
+
+  test("a page that paints every fourth word", async ({ chat, page, site }) => {
+    const metrics = await measure({ chat, page, site }, (element) => (text, more) => {
+      if (more.slice(5) % 4 === 1) element.textContent = text;
+    });
+    expect(metrics["paint_gap.p95"]).toBeGreaterThan(75);
+  });
+
+  test("a later paragraph in a shadow root of its own", async ({ chat, page, site }) => {
+    const metrics = await measure({ chat, page, site }, (element) => {
+      let root;
+      return (_, more) => {
+        if (/word(0|30)$/.test(more))
+          root = element.appendChild(document.createElement("p")).attachShadow({ mode: "open" });
+        if (!/word[45]\d/.test(more)) root.append(more);
+      };
+    });
+    expect(metrics["paint_gap.max"]).toBeGreaterThan(380);
+  });
 });
 
 test("a reply that was held back and released shows no token rate", async ({ chat, site }) => {

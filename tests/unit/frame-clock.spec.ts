@@ -8,7 +8,12 @@ import { watchMainThread } from "../../web/sdk/src/measure/main-thread";
  * Ten simulated seconds of a page that changes every 97 ms. Gives the SDK's figures, those of a
  * loop that takes every frame, and the share of frames for which the SDK woke.
  */
-function simulate({ hertz = (_time) => 60, isBlocked = (_time) => false, isDrawing = isBlocked }) {
+function simulate({
+  hertz = (_time) => 60,
+  isBlocked = (_time) => false,
+  isDrawing = isBlocked,
+  frameTimes = [],
+}) {
   let [time, refreshAt, beatAt, changeAt, wakes] = [1000, 1000, 1025, 1000, 0];
   let beat;
   let onFrame;
@@ -21,7 +26,7 @@ function simulate({ hertz = (_time) => 60, isBlocked = (_time) => false, isDrawi
   };
   Object.assign(globalThis, { document: {}, requestAnimationFrame });
 
-  const turn = { frameTimes: [], paints: [1], domAt: 1, signal: new AbortController().signal };
+  const turn = { frameTimes, paints: [1], domAt: 1, signal: new AbortController().signal };
   turn.freeUntil = watchMainThread(turn, () => {});
   turn.askFrame = createFrameClock(turn, () => wakes++);
   const allFrames = [];
@@ -93,6 +98,18 @@ for (const ms of [60, 300]) {
 
 test("blocks that are shorter than a refresh are no jank", () => {
   expect(simulate({ isBlocked: (time) => time % 211 < 15 }).ours["jank.count"]).toBe(0);
+});
+
+test("work that is too short to be jank still costs frames at 120 Hz", () => {
+  const isBlocked = (time) => time > 2000 && time % 70 < 25;
+  const { ours, truth } = simulate({ hertz: () => 120, isBlocked });
+  expect(truth["frames.missed"]).toBeGreaterThan(300);
+  expect(ours["frames.missed"]).toBeGreaterThan(truth["frames.missed"] * 0.95);
+});
+
+test("once its list of frames is nearly full, it takes every frame", () => {
+  const frameTimes = Array.from({ length: 99_000 }, (_, index) => (index - 99_000) * 16);
+  expect(simulate({ frameTimes }).woken).toBeGreaterThan(0.99);
 });
 
 test("slow drawing is seen though the thread is free", () => {

@@ -1,7 +1,7 @@
 import { now, safe } from "../host";
 import type { Turn } from "../turn/turn";
 import { isLike, JANK_MS } from "./frames";
-import { keep } from "./series";
+import { keep, MOST_MOMENTS } from "./series";
 
 /** This many like frames in a row show the display's rate, and that the page keeps up with it. */
 const CALM_FRAMES = 8;
@@ -57,6 +57,8 @@ export function createFrameClock(
       if (!calm++) calmSince = frameAt;
       if (calm === CALM_FRAMES + 1) refresh = (frameAt - calmSince) / CALM_FRAMES;
     }
+    // A rest needs room for its frames.
+    if (frameTimes.length > MOST_MOMENTS / 2) calm = 0;
     if (calm <= CALM_FRAMES) ask(0);
     onFrame(time, length, calm > CALM_FRAMES);
   });

@@ -3,6 +3,8 @@ import { gapsOf, sum } from "./series";
 
 /** Above two refreshes at 60 Hz and one at 30 Hz, with room for the jitter of timestamps. */
 export const JANK_MS = 36;
+/** Work of this length can cost a frame, at 120 Hz. */
+export const BUSY_MS = 8;
 /** This many like frames in a row are the display's own rate. */
 const STEADY_FRAMES = 6;
 const WINDOW_MS = 2000;

@@ -2,7 +2,7 @@ import { now, onAbort, safe } from "../host";
 import type { Turn } from "../turn/turn";
 import { changedNodes, findReply, lettersOf, type Piece } from "./find-reply";
 import { createFrameClock } from "./frame-clock";
-import { JANK_MS } from "./frames";
+import { BUSY_MS, JANK_MS } from "./frames";
 import { createPaintClock, isShown, observeMutations, observeShadows, TEXT_CHANGES } from "./paint";
 import { timePresentation } from "./presentation";
 import { keep } from "./series";
@@ -17,6 +17,8 @@ const RECENT_CHARS = 200;
 /** After this many paints in step with the reads, a calm page is left unwatched for a while. */
 const TRUSTED_AFTER = 8;
 const REST_MS = 200;
+/** A paint this long after its read has let a refresh pass, as a throttled page does. */
+const LATE_MS = 30;
 
 /**
  * Follows the answer from the network to the screen, and counts frames from then on. The returned
@@ -34,6 +36,7 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
   /** While the page is unwatched, the index of the first frame since. */
   let restingFrom = 0;
   let replyRoot: Node = document;
+  let lastChanged: Node | undefined;
 
   const notePaint = (time: number, newPieces: number): void => {
     const [oldest] = pieces.splice(0, newPieces);
@@ -41,28 +44,40 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
     if (time !== paints[0]) keep(paints, time);
   };
 
+  const endingOf = ([, end]: Piece) => received.substring(end - ENDING, end);
+  /** How many of the waiting pieces there are, up to the last one in `letters`. */
+  const piecesIn = (letters: string) =>
+    pieces.findLastIndex((piece) => letters.includes(endingOf(piece))) + 1;
+
   /** Works out how far into the received text a paint has brought the page. */
   const follow = (text: string, time: number): void => {
     const change = lettersOf(text);
     if (change) onPage = onPage.slice(-RECENT_CHARS) + change;
-    const isOnPage = ([, end]: Piece) => onPage.includes(received.substring(end - ENDING, end));
-    const newPieces = change ? pieces.findLastIndex(isOnPage) + 1 : 0;
+    const newPieces = change ? piecesIn(onPage) : 0;
+    const isLate = time - Number(pieces[0]?.[2]) > LATE_MS;
     // A typewriter shows less than a piece at a time. Text that is only drawn again ends as before.
     const ending = change.slice(-ENDING) || lastEnding;
     if (newPieces || (ending !== lastEnding && received.includes(ending)))
       notePaint(time, newPieces);
-    if (pieces[newPieces ? 1 : 0]) inStep = 0;
+    if (isLate || pieces[newPieces ? 1 : 0]) inStep = 0;
     else if (newPieces) inStep++;
     lastEnding = ending;
   };
 
-  /** Takes each frame to have shown the pieces that came before it. */
-  const trust = (frames: number[]): void => {
-    for (const time of frames) {
-      const newPieces = pieces.findLastIndex((piece) => piece[2] < time) + 1;
-      if (newPieces) notePaint(time, newPieces);
+  /** After a rest: each piece that is now on the page was shown by the first frame after it came. */
+  const catchUp = (frames: number[]): void => {
+    let shown = 0;
+    // The reply may have gone on in the next paragraph.
+    for (let node = lastChanged; node && pieces[shown]; node = node.parentNode ?? undefined) {
+      shown = Math.max(shown, piecesIn(lettersOf(`${node.textContent}`.slice(-RECENT_CHARS))));
     }
-    onPage = received.slice(-RECENT_CHARS);
+    const last = pieces[shown - 1];
+    if (!last) return;
+    for (const time of frames) {
+      const count = pieces.findLastIndex(([, end, at]) => at < time && end <= last[1]) + 1;
+      if (count) notePaint(time, count);
+    }
+    onPage = lastEnding = endingOf(last);
   };
 
   const onPaint = (time: number): void => {
@@ -76,6 +91,7 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
     }
     let text = "";
     for (const node of changedNodes(unpainted)) text += node.textContent?.slice(-RECENT_CHARS);
+    lastChanged = unpainted.at(-1)?.target;
     unpainted = [];
     turn.inBatch(() => follow(text, time), inStep > TRUSTED_AFTER);
   };
@@ -93,15 +109,17 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
   const askFrame = createFrameClock(turn, (time, length, isCalm) => {
     if (restingFrom) {
       const frames = [...frameTimes.slice(restingFrom, -1), time];
-      turn.inBatch(() => trust(frames));
+      turn.inBatch(() => catchUp(frames), true);
       restingFrom = 0;
-      observer?.observe(replyRoot, TEXT_CHANGES);
+      observer?.observe(document, TEXT_CHANGES);
     } else if (!paints[0] || length > JANK_MS) {
       // After a long frame, layout may take long enough to count.
       requestPaint();
     } else if (unpainted[0]) {
       onPaint(time);
-      if (isCalm && inStep > TRUSTED_AFTER && paints.at(-1) === time && !turn.endedAt) rest();
+      const isTrusted = inStep > TRUSTED_AFTER && paints.at(-1) === time;
+      // Shadow roots would have to be searched for again after each rest.
+      if (isCalm && isTrusted && replyRoot === document && !turn.endedAt) rest();
     }
   });
   turn.askFrame = askFrame;
@@ -112,9 +130,12 @@ export function followReply(turn: Turn): (text: string, arrivedAt: number) => vo
         ? unpainted.concat(records).slice(-RECENT_CHANGES)
         : records;
     const time = now();
-    if (paints[0]) askFrame(turn.freeUntil(time));
+    // A change that comes well after its read may have kept the thread busy meanwhile.
+    if (paints[0]) askFrame(turn.freeUntil(time), time - turn.readAt > BUSY_MS);
+    if (!paints[0] || replyRoot !== document) {
+      for (const node of changedNodes(records)) observeShadows(observer as MutationObserver, node);
+    }
     if (paints[0] || candidates[RECENT_CHANGES]) return;
-    for (const node of changedNodes(records)) observeShadows(observer as MutationObserver, node);
     findReply(records, received, pieces, facts.isKnown, gesture.typed, (node, piece) => {
       const root = node.getRootNode() as ShadowRoot;
       // An inline element has no size of its own to observe.

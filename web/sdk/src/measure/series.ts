@@ -1,5 +1,5 @@
 /** Enough for 25 minutes of frames. A longer stream is described by its beginning. */
-const MOST_MOMENTS = 1e5;
+export const MOST_MOMENTS = 1e5;
 
 /** Adds to a list whose memory is bounded. */
 export function keep<T>(list: T[], item: T): void {
