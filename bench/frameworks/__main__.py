@@ -56,10 +56,11 @@ def collector(binary: str) -> Iterator[str]:
                 while process.poll() is None and not answers(f"http://{address}/healthz"):
                     time.sleep(0.1)
                 yield f"http://{address}"
+                with urllib.request.urlopen(f"http://{address}/api/v1/export") as evidence:
+                    if script.MARK.encode() in evidence.read():
+                        sys.exit("content reached the store")
             finally:
                 process.terminate()
-        if any(script.MARK.encode() in file.read_bytes() for file in Path(data).rglob("*.*")):
-            sys.exit("content reached the store")
 
 
 def answers(url: str) -> bool:

@@ -85,8 +85,8 @@ async fn a_breach_sends_one_firing_and_one_resolved_message_across_restarts() {
         assert_eq!(incident["finding"]["cause"], "queueing");
         assert!(incident["finding"]["facts"]["share"].as_f64() > Some(0.5));
     }
-    for file in fs::read_dir(folder.path().join("tokenglass-data")).unwrap() {
-        let bytes = fs::read(file.unwrap().path()).unwrap();
+    for file in ["tokenglass.db", "tokenglass.db-wal"] {
+        let bytes = fs::read(folder.path().join("tokenglass-data").join(file)).unwrap();
         assert!(!bytes.windows(6).any(|window| window == b"SECRET"));
     }
 }

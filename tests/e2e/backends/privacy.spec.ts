@@ -17,7 +17,9 @@ function filesIn(folder: string) {
 async function expectNoContent(rig: Rig, kept: string) {
   await rig.stopParts();
   // Read while the collector runs, so that its write-ahead log is there too.
-  const data = filesIn(rig.collector.dataFolder);
+  // A checkpoint compresses the evidence, which then only an export shows.
+  const evidence = await (await fetch(`${rig.collector.url}/api/v1/export`)).text();
+  const data = filesIn(rig.collector.dataFolder) + evidence;
   const foundIn = (text: string) =>
     [kept, ...Object.values(marks)].filter((mark) =>
       text.toLowerCase().includes(mark.toLowerCase()),

@@ -40,7 +40,10 @@ async fn a_beacon_keeps_each_label_and_a_span_each_that_is_one_line() {
         let as_one_line = json!(Some(label).filter(|label| !label.contains(char::is_control)));
         for name in dimensions.keys().map(|dimension| dimension.name()) {
             assert_eq!(of_beacon["dimensions"][name], json!(label), "{name}");
-            assert_eq!(of_span["turns"][0]["dimensions"][name], as_one_line, "{name}");
+            // A conversation that names no session is one of its own.
+            let is_own = name == "session" && as_one_line.is_null();
+            let expected = if is_own { &json!(id(number)) } else { &as_one_line };
+            assert_eq!(&of_span["turns"][0]["dimensions"][name], expected, "{name}");
         }
     }
 }

@@ -127,10 +127,9 @@ async fn neither_addresses_nor_user_agents_reach_the_disk() {
     let call = collector.beacon([turn(1, json!({"dimensions": {"app": "findable-app"}}))]);
     let call = call.peer(STRANGER).header("x-forwarded-for", "198.51.100.1");
     call.header("user-agent", ANDROID_CHROME).send().await;
-    collector.store.close().await;
 
-    let files = fs::read_dir(&collector.folder).unwrap();
-    let bytes: Vec<u8> = files.flat_map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
+    // Until a checkpoint compresses it, all that is stored is in the log as plain text.
+    let bytes = fs::read(collector.folder.path().join("tokenglass.db-wal")).unwrap();
     let disk = String::from_utf8_lossy(&bytes);
     assert!(disk.contains("findable-app"));
     for private in [STRANGER, "198.51.100.1", "Mozilla"] {
