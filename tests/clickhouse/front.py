@@ -8,6 +8,7 @@ import argparse
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -129,6 +130,7 @@ def main() -> None:
     folder = tempfile.mkdtemp(prefix="chdb-", dir=options.prefer if has_room else None)
     Handler.engine = Engine(folder)
     server = Server(("127.0.0.1", options.port), Handler)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print(f"http://127.0.0.1:{server.server_port}", flush=True)
     try:
