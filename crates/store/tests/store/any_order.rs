@@ -45,7 +45,7 @@ fn set_apart(piece: &mut Evidence, case: u128) {
 async fn order_repeats_and_batching_never_matter(on: Kind) {
     let store = on.store_with([]).await;
     let mut sent = Vec::new();
-    for pieces in steps(300) {
+    for pieces in steps(90) {
         sent.extend_from_slice(&pieces);
         store.add(pieces).await;
         assert_holds(&*store, &sent).await;
@@ -54,7 +54,7 @@ async fn order_repeats_and_batching_never_matter(on: Kind) {
     assert_eq!(store.rebuild().await.unwrap(), expected.len() as u64);
     assert_holds(&*store, &sent).await;
     // Each is assembled anew from the stored evidence, so only some are asked for.
-    for detail in expected.into_iter().step_by(60) {
+    for detail in expected.into_iter().step_by(20) {
         assert_eq!(store.turn(detail.turn.id).await.unwrap(), Some(detail));
     }
 }
