@@ -19,13 +19,15 @@ def run(programs: Programs, folder: Path, kills: int, life: float, seed: int) ->
     while_starting = in_checkpoint = ended_by_itself = 0
     left: set[Path] = set()
     with mixed_load(programs, port, folder, TURNS_A_SECOND, math.ceil(kills * life / 2)) as loads:
-        for _ in range(kills):
+        for number in range(1, kills + 1):
             with programs.starting(data, port) as collector:
                 if dice.random() < SHARE_WHILE_STARTING:
                     while_starting += 1
                     time.sleep(dice.uniform(0, LONGEST_START_S))
                 else:
+                    began = time.monotonic()
                     collector.wait_until_listening()
+                    print(f"start {number} took {time.monotonic() - began:.1f} s", flush=True)
                     # A start removes the files of a checkpoint that did not end.
                     in_checkpoint += bool(left - _files(data))
                     time.sleep(dice.uniform(0, life))
