@@ -27,6 +27,8 @@ def main() -> int:
     options = parser.parse_args()
     programs = Programs(options.tokenglass, options.load, CONFIG)
     week, whole = history.histories(programs, options.folder, options.turns, options.weeks)
+    for turns in (week, whole):
+        history.tidy(programs, turns)
     if options.fill:
         return 0
 

@@ -15,6 +15,8 @@ WEEK_MS = 7 * DAY_MS
 # Ten weeks of turns, and this, stay within the default retention.
 KEPT_MS = 2 * WEEK_MS
 TRACES = 50_000
+# Longer than the quiet that a collector waits for.
+QUIET_S = 8
 
 
 @dataclass
@@ -60,6 +62,16 @@ def fill(programs: Programs, data: Path, kind: str, **options: int) -> Totals:
             *_, totals = load.each_second()
         collector.stop()
     return totals
+
+
+def tidy(programs: Programs, history: History) -> None:
+    """Until an idle collector has written them anew, the files hold the old rows of resent turns."""
+    with programs.serve(history.data) as collector:
+        before, files = None, set((history.data / "turns").iterdir())
+        while files != before:
+            time.sleep(QUIET_S)
+            before, files = files, set((history.data / "turns").iterdir())
+        collector.stop()
 
 
 def copy(data: Path, to: Path) -> None:
