@@ -65,7 +65,7 @@ def fill(programs: Programs, data: Path, kind: str, **options: int) -> Totals:
 
 
 def tidy(programs: Programs, history: History) -> None:
-    """Until an idle collector has written them anew, the files hold the old rows of resent turns."""
+    """The files hold the old rows of resent turns, until an idle collector writes them anew."""
     with programs.serve(history.data) as collector:
         before, files = None, set((history.data / "turns").iterdir())
         while files != before:
