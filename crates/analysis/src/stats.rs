@@ -99,19 +99,6 @@ impl Sample {
         self.outcomes.add(outcome, 1);
     }
 
-    pub fn absorb(&mut self, mut other: Self) {
-        if self.values.len() < other.values.len() {
-            std::mem::swap(&mut self.values, &mut other.values);
-        }
-        self.values.append(&mut other.values);
-        let Outcomes { ok, error, truncated, cancelled, interrupted } = other.outcomes;
-        for (outcome, turns) in
-            Outcome::ALL.into_iter().zip([ok, error, truncated, cancelled, interrupted])
-        {
-            self.outcomes.add(outcome, turns);
-        }
-    }
-
     pub fn into_stats(mut self) -> Stats {
         Stats::of(&mut self.values, self.outcomes)
     }

@@ -71,6 +71,11 @@ pub struct TurnListing {
     pub search: Option<String>,
 }
 
+/// Every store draws a table's sample by the millisecond of the start, and so draws the same turns.
+/// Both are primes, so that neither a coarse clock nor a regular sender falls in step with it.
+pub(crate) const LOTS: u64 = 10_007;
+pub(crate) const SHUFFLE: u64 = 3821;
+
 #[derive(Debug, Clone)]
 pub struct TableQuery {
     pub metrics: Vec<Metric>,

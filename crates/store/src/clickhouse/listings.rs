@@ -7,12 +7,8 @@ use tokenglass_model::{Dimension, Dimensions, Metric, Metrics, Outcome, Timestam
 
 use super::engine::Engine;
 use super::sql::{Sql, figure, joined};
+use crate::query::{LOTS, SHUFFLE};
 use crate::{Result, Selection, SortKey, StoreError, TableQuery, TurnListing, TurnPage};
-
-/// A sample is drawn by the millisecond of the start. Both are primes, so that neither a coarse
-/// clock nor a regular sender falls in step with it.
-const LOTS: u64 = 10_007;
-const SHUFFLE: u64 = 3821;
 
 #[derive(Row, Deserialize)]
 struct Wide {

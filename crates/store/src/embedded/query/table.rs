@@ -9,16 +9,12 @@ use super::count;
 use super::scan::{in_parallel, scan};
 use crate::embedded::turns::batch::{Batch, ID, STARTED_AT, turn_id};
 use crate::embedded::turns::segment::Segment;
+use crate::query::{LOTS, SHUFFLE};
 use crate::{Result, Selection, TableQuery};
-
-/// A sample is drawn by the millisecond of the start. Both are primes, so that neither a coarse
-/// clock nor a regular sender falls in step with it.
-const LOTS: i64 = 10_007;
-const SHUFFLE: i64 = 3821;
 
 pub fn table(segments: &[Segment], selection: &Selection, wanted: &TableQuery) -> Result<Table> {
     let selected = count(segments, selection)?;
-    let lots = (LOTS as u64 * wanted.about_most).div_ceil(selected.max(1)) as i64;
+    let lots = (LOTS * wanted.about_most).div_ceil(selected.max(1)) as i64;
     let batches = draw(segments, selection, wanted, lots)?;
 
     let mut order = Vec::new();
@@ -65,7 +61,8 @@ fn draw(
 ) -> Result<Vec<Batch>> {
     let drawn = scan(all, selection, &[STARTED_AT], |drawn: &mut BTreeMap<_, Vec<_>>, part| {
         let starts = part.batch.starts();
-        let is_drawn = |&row: &usize| starts[row] % LOTS * SHUFFLE % LOTS < lots;
+        let is_drawn =
+            |&row: &usize| starts[row] % LOTS as i64 * SHUFFLE as i64 % (LOTS as i64) < lots;
         let rows = part.rows.set_indices().filter(is_drawn).map(|row| part.offset + row);
         drawn.entry(part.segment).or_default().extend(rows);
         Ok(())
